@@ -1,0 +1,49 @@
+// Making a bridge, and writing one down.
+#include "bridge/game.h"
+
+#include <string.h>
+
+bool bridge_size_is_valid(int64_t size) {
+    return size >= BRIDGE_MIN_SIZE && size <= BRIDGE_MAX_SIZE;
+}
+
+static bool add_tile(Bridge *bridge, int number) {
+    if (number != 0 && number != 1)
+        return false;
+    bridge->sides |= ((uint32_t)number << bridge->size) & 0xFFFFFF;
+    bridge->size++;
+    return true;
+}
+
+BridgeResult bridge_make(Bridge *bridge, int size, BridgeNumberGenerator generator) {
+    Bridge made = {0};
+    if (!bridge_size_is_valid(size))
+        return BRIDGE_ILLEGAL_ARGUMENT;
+    while (made.size < size)
+        if (!add_tile(&made, generator.generate(generator.context)))
+            return BRIDGE_ILLEGAL_ARGUMENT;
+    *bridge = made;
+    return BRIDGE_OK;
+}
+
+static int next_letter(void *context) {
+    const char **text = context;
+    return *(*text)++ == 'U';
+}
+
+BridgeResult bridge_parse(Bridge *bridge, const char *text) {
+    size_t size = strspn(text, "UD");
+    if (text[size] != '\0' || size > BRIDGE_MAX_SIZE)
+        return BRIDGE_ILLEGAL_ARGUMENT;
+    return bridge_make(bridge, (int)size, (BridgeNumberGenerator){next_letter, &text});
+}
+
+char bridge_side(Bridge bridge, int tile) {
+    return bridge.sides >> tile & 1 ? 'U' : 'D';
+}
+
+void bridge_format(Bridge bridge, char text[static BRIDGE_TEXT_SIZE]) {
+    for (int tile = 0; tile < bridge.size; tile++)
+        text[tile] = bridge_side(bridge, tile);
+    text[bridge.size] = '\0';
+}
