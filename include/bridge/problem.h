@@ -1,0 +1,53 @@
+// Everything that a player can be told is wrong, in English and in Korean.
+#pragma once
+
+typedef enum { ENGLISH, KOREAN } Language;
+
+// Several problems share a code where the cause, and so the advice, differs.
+typedef enum {
+    PROBLEM_NONE,
+    PROBLEM_JSON,
+    PROBLEM_JSON_FORM,
+    PROBLEM_JSON_UTF16,
+    PROBLEM_JSON_ENCODING,
+    PROBLEM_JSON_QUOTES,
+    PROBLEM_JSON_ESCAPE,
+    PROBLEM_JSON_REPEATED,
+    PROBLEM_MEMBER,
+    PROBLEM_MEMBER_IN_QUERY,
+    PROBLEM_SIZE,
+    PROBLEM_MOVE,
+    PROBLEM_MOVE_CASE,
+    PROBLEM_COMMAND,
+    PROBLEM_COMMAND_CASE,
+    PROBLEM_VERSION,
+    PROBLEM_BRIDGE,
+    PROBLEM_BRIDGE_SIZE,
+    PROBLEM_PRESET_DISABLED,
+    PROBLEM_GAME_NOT_FOUND,
+    PROBLEM_ROUTE_NOT_FOUND,
+    PROBLEM_METHOD,
+    PROBLEM_RETRY_REQUIRED,
+    PROBLEM_NOT_FALLEN,
+    PROBLEM_GAME_OVER,
+    PROBLEM_STALE_VERSION,
+    PROBLEM_BODY_TOO_LARGE,
+    PROBLEM_RATE_LIMITED,
+    PROBLEM_INTERNAL,
+    PROBLEM_SERVER_FULL,
+    PROBLEM_STORE_UNAVAILABLE,
+    PROBLEM_INPUT_ENDED,
+} Problem;
+
+typedef struct {
+    int status;
+    const char *code;
+    // By Language. One that ends in ": " is followed by its subject: a member or a correct body.
+    const char *text[2];
+} ProblemInfo;
+
+const ProblemInfo *problem_info(Problem problem);
+
+// What is wrong with `text` as a move or as a command, typed or sent.
+Problem problem_with_move(const char *text);
+Problem problem_with_command(const char *text);

@@ -1,0 +1,25 @@
+#include "bridge/clock.h"
+
+#include <time.h>
+
+int64_t clock_ticks(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SECOND + now.tv_nsec / 1000;
+}
+
+int64_t clock_now(void) {
+    return time(NULL);
+}
+
+const char *clock_format(int64_t seconds) {
+    // Nearly every reply within one second asks for the same time, and gmtime_r takes a lock.
+    static _Thread_local char text[CLOCK_TEXT_SIZE];
+    static _Thread_local time_t formatted = -1;
+    if (seconds != formatted) {
+        struct tm parts;
+        formatted = seconds;
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&formatted, &parts));
+    }
+    return text;
+}

@@ -1,0 +1,126 @@
+#include "bridge/problem.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+// clang-format off
+#define ROW(status, code, english, korean) {status, code, {"[ERROR] " english, "[ERROR] " korean}}
+
+static const ProblemInfo problems[] = {
+    [PROBLEM_JSON] = ROW(400, "invalid_json",
+        "The body must be one JSON object and nothing else. A correct body: ",
+        "본문은 JSON 객체 하나여야 합니다. 올바른 본문: "),
+    [PROBLEM_JSON_FORM] = ROW(400, "invalid_json",
+        "The body looks like a form, but must be JSON. A correct body: ",
+        "본문이 폼 형식으로 보입니다. JSON으로 보내 주세요. 올바른 본문: "),
+    [PROBLEM_JSON_UTF16] = ROW(400, "invalid_json",
+        "The body looks like UTF-16, but must be JSON in UTF-8. A correct body: ",
+        "본문이 UTF-16으로 보입니다. UTF-8 JSON으로 보내 주세요. 올바른 본문: "),
+    [PROBLEM_JSON_ENCODING] = ROW(400, "invalid_json",
+        "The body is not valid UTF-8. A correct body: ",
+        "본문이 올바른 UTF-8이 아닙니다. 올바른 본문: "),
+    [PROBLEM_JSON_QUOTES] = ROW(400, "invalid_json",
+        "The body's double quotes look lost or changed, as a Windows shell leaves them. "
+        "Escape them, or send a file with curl -d @body.json. A correct body: ",
+        "Windows 셸을 거칠 때처럼 본문의 큰따옴표가 사라지거나 바뀐 것 같습니다. "
+        "따옴표를 이스케이프하거나 curl -d @body.json으로 파일을 보내 주세요. 올바른 본문: "),
+    [PROBLEM_JSON_ESCAPE] = ROW(400, "invalid_json",
+        "A string in the body has a bad escape. A correct body: ",
+        "본문의 문자열에 잘못된 이스케이프가 있습니다. 올바른 본문: "),
+    [PROBLEM_JSON_REPEATED] = ROW(400, "invalid_json",
+        "A member is repeated in the body: ",
+        "본문에 같은 멤버가 두 번 이상 있습니다: "),
+    [PROBLEM_MEMBER] = ROW(400, "unknown_member",
+        "This route does not take the member: ",
+        "이 경로에서 받지 않는 멤버입니다: "),
+    [PROBLEM_MEMBER_IN_QUERY] = ROW(400, "unknown_member",
+        "This member belongs in the JSON body, not in the query string: ",
+        "쿼리 문자열이 아니라 JSON 본문에 넣어야 하는 멤버입니다: "),
+    [PROBLEM_SIZE] = ROW(400, "invalid_size",
+        "The bridge length must be a number from 3 to 20.",
+        "다리 길이는 3부터 20 사이의 숫자여야 합니다."),
+    [PROBLEM_MOVE] = ROW(400, "invalid_move",
+        "The move must be U (up) or D (down).",
+        "이동할 칸은 U(위) 또는 D(아래)여야 합니다."),
+    [PROBLEM_MOVE_CASE] = ROW(400, "invalid_move",
+        "The move must be in upper case: U (up) or D (down).",
+        "이동할 칸은 대문자 U(위) 또는 D(아래)여야 합니다."),
+    [PROBLEM_COMMAND] = ROW(400, "invalid_command",
+        "The command must be R (retry) or Q (quit).",
+        "명령은 R(재시도) 또는 Q(종료)여야 합니다."),
+    [PROBLEM_COMMAND_CASE] = ROW(400, "invalid_command",
+        "The command must be in upper case: R (retry) or Q (quit).",
+        "명령은 대문자 R(재시도) 또는 Q(종료)여야 합니다."),
+    [PROBLEM_VERSION] = ROW(400, "invalid_version",
+        "The version must be a whole number from 0 to 2147483647.",
+        "버전은 0부터 2147483647 사이의 정수여야 합니다."),
+    [PROBLEM_BRIDGE] = ROW(400, "invalid_bridge",
+        "The bridge must be 3 to 20 upper-case letters, each U or D.",
+        "다리는 대문자 U와 D로 이루어진 3~20자의 문자열이어야 합니다."),
+    [PROBLEM_BRIDGE_SIZE] = ROW(400, "invalid_bridge",
+        "The length does not agree with the preset bridge.",
+        "다리 길이가 미리 지정한 다리와 맞지 않습니다."),
+    [PROBLEM_PRESET_DISABLED] = ROW(400, "preset_disabled",
+        "A bridge can be chosen only on a server started with --allow-preset.",
+        "다리는 --allow-preset으로 시작한 서버에서만 지정할 수 있습니다."),
+    [PROBLEM_GAME_NOT_FOUND] = ROW(404, "game_not_found",
+        "There is no such game. It may have expired or been deleted.",
+        "게임을 찾을 수 없습니다. 만료되었거나 삭제되었을 수 있습니다."),
+    [PROBLEM_ROUTE_NOT_FOUND] = ROW(404, "route_not_found",
+        "There is no such route. GET /openapi.yaml lists them.",
+        "없는 경로입니다. GET /openapi.yaml에서 경로를 확인해 주세요."),
+    [PROBLEM_METHOD] = ROW(405, "method_not_allowed",
+        "This route does not take that method. It takes: ",
+        "이 경로에서 받지 않는 메서드입니다. 받는 메서드: "),
+    [PROBLEM_RETRY_REQUIRED] = ROW(409, "retry_required",
+        "You fell. Retry (R) or quit (Q) before moving.",
+        "다리에서 떨어졌습니다. 먼저 재시도(R) 또는 종료(Q)를 선택해 주세요."),
+    [PROBLEM_NOT_FALLEN] = ROW(409, "not_fallen",
+        "You can retry or quit only after a fall.",
+        "재시도와 종료는 떨어진 뒤에만 할 수 있습니다."),
+    [PROBLEM_GAME_OVER] = ROW(409, "game_over",
+        "The game is over.",
+        "이미 끝난 게임입니다."),
+    [PROBLEM_STALE_VERSION] = ROW(409, "stale_version",
+        "The game is not at that version. Go on from the game in this reply.",
+        "게임의 현재 버전과 다릅니다. 이 응답에 담긴 게임에서 이어 가세요."),
+    [PROBLEM_BODY_TOO_LARGE] = ROW(413, "body_too_large",
+        "The body must be at most 4096 bytes.",
+        "본문은 4096바이트 이하여야 합니다."),
+    [PROBLEM_RATE_LIMITED] = ROW(429, "rate_limited",
+        "Too many new games from this address in one minute (--create-rate). Try again later.",
+        "이 주소에서 1분 동안 만든 게임이 너무 많습니다(--create-rate). 잠시 후 다시 시도해 주세요."),
+    [PROBLEM_INTERNAL] = ROW(500, "internal_error",
+        "The server ran out of memory. Send the same request again.",
+        "서버의 메모리가 부족합니다. 같은 요청을 다시 보내 주세요."),
+    [PROBLEM_SERVER_FULL] = ROW(503, "server_full",
+        "The server has no room for another game (--max-games). Try again later.",
+        "서버에 새 게임을 만들 자리가 없습니다(--max-games). 잠시 후 다시 시도해 주세요."),
+    [PROBLEM_STORE_UNAVAILABLE] = ROW(503, "store_unavailable",
+        "The game store is unavailable. Send the same request again.",
+        "게임 저장소를 사용할 수 없습니다. 같은 요청을 다시 보내 주세요."),
+    [PROBLEM_INPUT_ENDED] = ROW(0, NULL, // the console's alone
+        "The input ended before the game did.",
+        "게임이 끝나기 전에 입력이 끝났습니다."),
+};
+// clang-format on
+
+const ProblemInfo *problem_info(Problem problem) {
+    return &problems[problem];
+}
+
+static bool is_one_of(const char *text, const char *letters) {
+    return text[0] && !text[1] && strchr(letters, text[0]);
+}
+
+Problem problem_with_move(const char *text) {
+    if (is_one_of(text, "UD"))
+        return PROBLEM_NONE;
+    return is_one_of(text, "ud") ? PROBLEM_MOVE_CASE : PROBLEM_MOVE;
+}
+
+Problem problem_with_command(const char *text) {
+    if (is_one_of(text, "RQ"))
+        return PROBLEM_NONE;
+    return is_one_of(text, "rq") ? PROBLEM_COMMAND_CASE : PROBLEM_COMMAND;
+}

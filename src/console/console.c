@@ -1,0 +1,36 @@
+// The loop between the two views. The engine refuses the 0 that a view returns at the end of the
+// input, which ends the loop.
+#include "views.h"
+
+static bool start(const Console *console, BridgeGame *game) {
+    Bridge bridge = console->preset;
+    int size = read_bridge_size(console);
+    if (!size || (!bridge.size && bridge_make(&bridge, size, console->generator) != BRIDGE_OK))
+        return false;
+    print_blank_line(console);
+    *game = bridge_game_start(bridge);
+    return true;
+}
+
+static bool take_turn(const Console *console, BridgeGame *game) {
+    if (game->status == BRIDGE_FELL)
+        return bridge_game_act(game, read_game_command(console)) == BRIDGE_OK;
+    if (bridge_game_move(game, read_moving(console)) != BRIDGE_OK)
+        return false;
+    print_map(console, game);
+    return true;
+}
+
+static bool finish(const Console *console, BridgeGame *game) {
+    while (!bridge_game_is_over(game))
+        if (!take_turn(console, game))
+            return false;
+    print_result(console, game);
+    return true;
+}
+
+bool console_play(const Console *console) {
+    BridgeGame game;
+    print_welcome(console);
+    return start(console, &game) && finish(console, &game);
+}
