@@ -1,0 +1,55 @@
+// A game as the server keeps it, and the rule that makes resending safe.
+#pragma once
+
+#include "bridge/game.h"
+
+enum {
+    ID_SIZE = 16,
+    SALT_SIZE = 16,
+    COMMITMENT_SIZE = 32,
+    ANY_VERSION = -1,
+};
+
+typedef struct {
+    uint8_t id[ID_SIZE];
+    uint8_t salt[SALT_SIZE];
+    uint8_t commitment[COMMITMENT_SIZE]; // follows from the rest, but is in every reply
+    int64_t expires_at;                  // the first second at which the game is gone
+    BridgeGame game;
+    int32_t version;
+    bool preset;
+} Record;
+
+typedef struct {
+    char action;     // 'U', 'D', 'R' or 'Q'
+    int32_t version; // the one that the client last saw, or ANY_VERSION
+} Turn;
+
+typedef enum {
+    OUTCOME_CHANGED,
+    OUTCOME_UNCHANGED, // a read, or a turn sent again
+    OUTCOME_STALE_VERSION,
+    OUTCOME_ILLEGAL_STATE,
+    OUTCOME_NOT_FOUND,
+    OUTCOME_FULL,
+    OUTCOME_UNAVAILABLE, // the change may or may not have been stored
+} Outcome;
+
+// A new game with a random id and salt. The size must be valid.
+Record record_random(int size);
+Record record_preset(Bridge bridge);
+
+// Checks the version, then the rules. Only OUTCOME_CHANGED changes the record.
+Outcome record_play(Record *record, Turn turn);
+
+// A status as replies and databases spell it.
+const char *record_status(const Record *record);
+
+// A stored game's columns, less its id and salt, before anything is believed of them.
+typedef struct {
+    const char *bridge, *status;
+    int64_t preset, stepped, attempts, version, expires_at;
+} RecordColumns;
+
+// Completes a record that has its id and salt. False if no play could have led to those columns.
+bool record_restore(Record *record, const RecordColumns *columns);

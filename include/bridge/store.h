@@ -1,0 +1,73 @@
+// The one interface to every store. A request is one operation, which waits at most once. Games
+// are copied in and out by value, and the time is an argument.
+//
+// Every store holds to these:
+//   1. Operations on one game take effect one after another.
+//   2. OUTCOME_CHANGED is reported only once the change is as durable as that store gets.
+//   3. No operation is shown a state that is not yet that durable.
+//   4. An unexpired game leaves only by STORE_DELETE.
+//   5. Every operation completes.
+#pragma once
+
+#include "bridge/record.h"
+
+#include <limits.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+typedef enum {
+    STORE_CREATE,
+    STORE_READ,
+    STORE_PLAY,
+    STORE_DELETE,
+    // Housekeeping, wanted about once a second: removes a bounded number of expired games, and
+    // finds out whether the store can be written. After OUTCOME_CHANGED there may be more to do.
+    STORE_SWEEP,
+} StoreVerb;
+
+typedef struct StoreOp StoreOp;
+struct StoreOp {
+    StoreVerb verb;
+    int64_t now;
+    Turn turn;       // for STORE_PLAY
+    Record record;   // in: a new game, or only an id; out: the game as it stands
+    Outcome outcome; // out
+    void (*done)(StoreOp *op);
+    StoreOp *next; // these two are the store's while the operation is pending
+    int64_t queued_at;
+};
+
+typedef enum {
+    STORE_FINISHED, // the result is in the operation
+    STORE_PENDING,  // op->done(op) is called once, from another thread
+} StoreProgress;
+
+typedef struct {
+    const char *location; // "memory", a PostgreSQL URL or a file's path
+    int ttl;
+    int max_games;
+} StoreConfig;
+
+typedef struct Store Store;
+struct Store {
+    StoreProgress (*submit)(Store *store, StoreOp *op);
+    // The number of unexpired games. It never waits for a disk or a database.
+    size_t (*count)(Store *store, int64_t now);
+    // Completes what is pending, then frees the store.
+    void (*close)(Store *store);
+
+    StoreConfig config;
+    char name[PATH_MAX]; // for the log: never a password
+    atomic_bool failing;
+    _Atomic uint64_t commits, changes, failures;
+};
+
+typedef enum { STORE_MEMORY, STORE_FILE, STORE_POSTGRES, STORE_UNKNOWN } StoreKind;
+
+StoreKind store_kind(const char *location);
+// Logs one line and returns NULL on failure.
+Store *store_open(const StoreConfig *config);
+
+static inline StoreProgress store_submit(Store *store, StoreOp *op) {
+    return store->submit(store, op);
+}
