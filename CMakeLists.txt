@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.21)
+project(bridge-game VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "The bridge-crossing game as an HTTP JSON service")
+
+option(BUILD_TESTING "Build the tests and the benchmark's programs" ON)
+option(BRIDGE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE $<$<CONFIG:Release>:_FORTIFY_SOURCE=2>)
+# Callbacks have their signatures given to them, so an unused parameter says nothing.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wmissing-prototypes
+                    -Wno-unused-parameter -Werror=implicit-function-declaration
+                    -fstack-protector-strong $<$<BOOL:${BRIDGE_WERROR}>:-Werror>)
+add_link_options(LINKER:-z,relro,-z,now)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
+pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson>=1.7.15)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
+pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq)
+
+include(cmake/parts.cmake)
+add_part(engine SOURCES src/engine OFFERS game.h)
+add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h USES PkgConfig::sodium)
+add_part(console SOURCES src/console OFFERS console.h USES engine common)
+add_part(store SOURCES src/store OFFERS record.h store.h
+         USES engine common PkgConfig::sqlite PkgConfig::pq Threads::Threads)
+add_part(api SOURCES api OFFERS server.h USES store PkgConfig::cjson PkgConfig::microhttpd)
+
+file(GLOB embedded CONFIGURE_DEPENDS openapi.yaml web/index.html web/assets/*)
+add_custom_command(OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=embedded.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded} cmake/embed.cmake VERBATIM)
+target_sources(api PRIVATE embedded.c)
+target_include_directories(api PRIVATE api)
+
+add_library(main OBJECT src/main.c src/option_table.c src/options.c src/signals.c)
+target_compile_definitions(main PRIVATE BRIDGE_GAME_VERSION="${PROJECT_VERSION}")
+target_compile_options(main PRIVATE -Wconversion)
+target_link_libraries(main PUBLIC api console)
+add_executable(bridge-game)
+target_link_libraries(bridge-game PRIVATE main)
+
+include(cmake/package.cmake)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "reply.h"
+#include "request.h"
+
+#include "bridge/server.h"
+
+// The headers that let a page from another origin read any reply.
+void cors_expose(const TextList *origins, const Request *request, Reply *reply);
+// The further headers that answer a preflight, for a path that takes `methods`.
+void cors_preflight(const Request *request, const char *methods, Reply *reply);

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "bridge/problem.h"
+
+#include <cjson/cJSON.h>
+
+// Parses a body that must be one JSON object; an empty one is {}. The caller deletes `*object`.
+// `body` is NULL or has a NUL after its `size` bytes, and may be altered.
+Problem json_parse_object(char *body, size_t size, cJSON **object);

@@ -1,0 +1,15 @@
+# What `cmake --install` installs, and the .deb that `cpack` makes of it.
+include(GNUInstallDirs)
+install(TARGETS bridge-game)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES README.md openapi.yaml TYPE DOC OPTIONAL)
+install(DIRECTORY docs TYPE DOC OPTIONAL)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The bridge-game authors")
+set(CPACK_PACKAGE_DESCRIPTION "Serves the game, a page to play it on and its OpenAPI description.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -1,0 +1,505 @@
+openapi: 3.1.0
+info:
+  title: bridge-game
+  version: 1.0.0
+  description: |
+    Cross a bridge of 3 to 20 tiles. On each tile either the upper (`U`) or the lower (`D`) side
+    holds. After a fall, retry the same bridge (`R`) or quit (`Q`).
+
+    **The one rule for clients:** send `version` with every move and command. After a timeout or
+    any 5xx, send the same bytes again. On a 409, take its `game`. Never go back to a lower
+    `version`.
+
+    The schemas give the clean form of each request. The server also takes any or no
+    `Content-Type`, a UTF-8 byte-order mark, member names in any letter case, a number written as
+    `3.0` or as a string of digits, `null` for an optional member, spaces round a string, an
+    upper-case id and a trailing slash. An empty body is `{}`. An unknown member is refused.
+
+    `HEAD` works wherever `GET` does, and `OPTIONS` answers a CORS preflight with a 204. An unknown
+    path gets a `Problem` with status 404, and a method that a path does not take one with 405.
+
+    Later releases may add reply members and error codes, but never a game `status`. An optional
+    member is absent, never null.
+  license:
+    name: MIT
+    identifier: MIT
+servers:
+  - url: /
+    description: The server that this file came from
+security: []
+tags:
+  - name: games
+    description: Playing
+  - name: service
+    description: Running the server, and the files that it serves
+paths:
+  /games:
+    post:
+      operationId: createGame
+      tags: [games]
+      summary: Start a game
+      description: Sending this twice makes a second, harmless game.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/NewGame" }
+            example: { size: 3 }
+      responses:
+        "201":
+          description: The new game
+          headers:
+            Location:
+              description: "`/games/<id>`"
+              required: true
+              schema: { type: string, pattern: "^/games/[0-9a-f]{32}$" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Game" }
+              examples:
+                new: { $ref: "#/components/examples/New" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "500": { $ref: "#/components/responses/InternalError" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+  /games/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    get:
+      operationId: getGame
+      tags: [games]
+      summary: Read a game
+      description: Reading does not extend the game's life.
+      responses:
+        "200": { $ref: "#/components/responses/CurrentGame" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/InternalError" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    delete:
+      operationId: deleteGame
+      tags: [games]
+      summary: Delete a game
+      description: Sending this twice gets a 404.
+      responses:
+        "204":
+          description: The game is gone
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/InternalError" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+  /games/{id}/moves:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: move
+      tags: [games]
+      summary: Step onto the next tile
+      description: Allowed while `playing`. A fall is a 200 too.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/MoveRequest" }
+            example: { move: U, version: 0 }
+      responses:
+        "200": { $ref: "#/components/responses/CurrentGame" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/InternalError" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+  /games/{id}/retry:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: retryOrQuit
+      tags: [games]
+      summary: Retry or quit after a fall
+      description: |
+        Allowed while `fell`. `R` keeps the bridge, clears the map and adds an attempt. `Q` ends the
+        game and keeps the map. No body, or no `command`, means `R`.
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/CommandRequest" }
+            example: { command: R, version: 2 }
+      responses:
+        "200": { $ref: "#/components/responses/CurrentGame" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/InternalError" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [service]
+      summary: Whether the server is up
+      responses:
+        "200": { $ref: "#/components/responses/Healthy" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [service]
+      summary: Whether the store can be written
+      responses:
+        "200": { $ref: "#/components/responses/Healthy" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [service]
+      summary: Prometheus metrics
+      responses:
+        "200":
+          description: The Prometheus text format
+          content:
+            text/plain:
+              schema: { type: string }
+              example: "bridge_games_live 3\n"
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/InternalError" }
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      tags: [service]
+      summary: This description
+      responses:
+        "200":
+          description: This file
+          content:
+            application/yaml:
+              schema: { type: string }
+              example: "openapi: 3.1.0\n"
+        "413": { $ref: "#/components/responses/TooLarge" }
+  /:
+    get:
+      operationId: getPage
+      tags: [service]
+      summary: The page to play on
+      responses:
+        "200":
+          description: The page
+          content:
+            text/html:
+              schema: { type: string }
+              example: "<!doctype html>\n"
+        "413": { $ref: "#/components/responses/TooLarge" }
+  /assets/{name}:
+    get:
+      operationId: getAsset
+      tags: [service]
+      summary: A script, style sheet or image of the page
+      description: The names belong to the page, and may change with it.
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string }, example: main.js }
+      responses:
+        "200":
+          description: The file
+          content:
+            text/javascript: { schema: { type: string }, example: "export {};\n" }
+            text/css: { schema: { type: string }, example: "body { margin: 0; }\n" }
+            image/svg+xml: { schema: { type: string }, example: "<svg/>\n" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+components:
+  parameters:
+    Id:
+      name: id
+      in: path
+      required: true
+      schema: { type: string, pattern: "^[0-9a-f]{32}$" }
+      example: 0f8c1c5a9b7e4d2a8c3b6e1f7a9d4c20
+  headers:
+    ContentLanguage:
+      description: The language of `detail`. It is `ko` when `Accept-Language` ranks that above `en`.
+      required: true
+      schema: { type: string, pattern: "^(en|ko)$" }
+    RetryAfter:
+      description: The seconds to wait
+      required: true
+      schema: { type: integer, minimum: 1 }
+  schemas:
+    Side:
+      type: string
+      enum: [U, D]
+      description: The upper or the lower side. Upper case only.
+    Version:
+      type: integer
+      format: int32
+      minimum: 0
+      description: |
+        Starts at 0, and grows by 1 with each move or command. In a request it is the version that
+        the client last saw. If that is current, the request applies. If it is one behind and the
+        action is the one last applied, the reply is the current game and nothing changes. Anything
+        else gets 409 `stale_version`. Without it, the request applies.
+    NewGame:
+      type: object
+      properties:
+        size:
+          type: integer
+          minimum: 3
+          maximum: 20
+          description: The number of tiles. Required unless `bridge` is given, and must then agree.
+        bridge:
+          type: string
+          pattern: "^[UD]{3,20}$"
+          description: The sides that hold. Only for a server started with `--allow-preset`.
+    MoveRequest:
+      type: object
+      required: [move]
+      properties:
+        move: { $ref: "#/components/schemas/Side" }
+        version: { $ref: "#/components/schemas/Version" }
+    CommandRequest:
+      type: object
+      properties:
+        command:
+          type: string
+          enum: [R, Q]
+          description: Retry or quit. Upper case only.
+        version: { $ref: "#/components/schemas/Version" }
+    Step:
+      type: object
+      required: [move, safe]
+      properties:
+        move: { $ref: "#/components/schemas/Side" }
+        safe: { type: boolean, description: Whether that side held }
+    Reveal:
+      type: object
+      description: What the commitment was made from. Only a `won` or `quit` game has it.
+      required: [bridge, salt]
+      properties:
+        bridge: { type: string, pattern: "^[UD]{3,20}$" }
+        salt: { type: string, pattern: "^[0-9a-f]{32}$" }
+    Game:
+      type: object
+      required: [id, size, status, success, attempts, map, steps, version, commitment, expires_at]
+      properties:
+        id:
+          type: string
+          pattern: "^[0-9a-f]{32}$"
+          description: Whoever has it can play, so keep it secret.
+        size: { type: integer, minimum: 3, maximum: 20 }
+        status:
+          type: string
+          enum: [playing, fell, won, quit]
+        success:
+          type: boolean
+          description: True exactly when `status` is `won`. It is about the game, not the request.
+        attempts: { type: integer, minimum: 1 }
+        map:
+          type: array
+          description: |
+            The upper row, then the lower, for the tiles stepped on in this attempt: `O` held, `X`
+            broke, and a space was not chosen.
+          minItems: 2
+          maxItems: 2
+          items: { type: string, pattern: "^\\[ ([OX ]( \\| [OX ])*)? \\]$" }
+        steps:
+          type: array
+          description: The map as data
+          maxItems: 20
+          items: { $ref: "#/components/schemas/Step" }
+        version: { $ref: "#/components/schemas/Version" }
+        commitment:
+          type: string
+          pattern: "^[0-9a-f]{64}$"
+          description: The SHA-256 of the text `SALT:BRIDGE`, which proves the bridge fixed.
+        expires_at:
+          type: string
+          format: date-time
+          description: When the game will be gone, unless it changes first. Whole seconds, in UTC.
+        preset:
+          type: boolean
+          description: Present, and true, if the client chose the bridge.
+        reveal: { $ref: "#/components/schemas/Reveal" }
+    Problem:
+      type: object
+      description: An error, as in RFC 9457
+      required: [title, status, code, detail]
+      properties:
+        title: { type: string }
+        status: { type: integer }
+        code:
+          type: string
+          description: What to branch on. Each response lists its codes; later releases may add more.
+        detail:
+          type: string
+          pattern: "^\\[ERROR\\] "
+          description: The cause, for people, in English or Korean
+        game:
+          $ref: "#/components/schemas/Game"
+          description: The current game. Every 409 has it.
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: { type: string }
+  examples:
+    New:
+      summary: Before the first move
+      value:
+        id: 0f8c1c5a9b7e4d2a8c3b6e1f7a9d4c20
+        size: 3
+        status: playing
+        success: false
+        attempts: 1
+        map: ["[  ]", "[  ]"]
+        steps: []
+        version: 0
+        commitment: aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd
+        expires_at: "2027-01-01T12:00:00Z"
+    Fell:
+      summary: After a fall on the second tile
+      value:
+        id: 0f8c1c5a9b7e4d2a8c3b6e1f7a9d4c20
+        size: 3
+        status: fell
+        success: false
+        attempts: 1
+        map: ["[ O | X ]", "[   |   ]"]
+        steps: [{ move: U, safe: true }, { move: U, safe: false }]
+        version: 2
+        commitment: aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd
+        expires_at: "2027-01-01T12:00:05Z"
+    Won:
+      summary: Across, at the second attempt
+      value:
+        id: 0f8c1c5a9b7e4d2a8c3b6e1f7a9d4c20
+        size: 3
+        status: won
+        success: true
+        attempts: 2
+        map: ["[ O |   |   ]", "[   | O | O ]"]
+        steps: [{ move: U, safe: true }, { move: D, safe: true }, { move: D, safe: true }]
+        version: 6
+        commitment: aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd
+        expires_at: "2027-01-01T12:00:12Z"
+        reveal: { bridge: UDD, salt: "000102030405060708090a0b0c0d0e0f" }
+  responses:
+    CurrentGame:
+      description: The game as it now stands
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Game" }
+          examples:
+            fell: { $ref: "#/components/examples/Fell" }
+            won: { $ref: "#/components/examples/Won" }
+    Healthy:
+      description: It is
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Health" }
+          example: { status: ok }
+    BadRequest:
+      description: |
+        Nothing changed. `invalid_json`, `unknown_member`, `invalid_size`, `invalid_move`,
+        `invalid_command`, `invalid_version`, `invalid_bridge` or `preset_disabled`.
+      headers:
+        Content-Language: { $ref: "#/components/headers/ContentLanguage" }
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example:
+            title: Bad Request
+            status: 400
+            code: invalid_size
+            detail: "[ERROR] The bridge length must be a number from 3 to 20."
+    NotFound:
+      description: |
+        `game_not_found` for an unknown, malformed, deleted or expired id. `route_not_found` for an
+        unknown path.
+      headers:
+        Content-Language: { $ref: "#/components/headers/ContentLanguage" }
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example:
+            title: Not Found
+            status: 404
+            code: game_not_found
+            detail: "[ERROR] There is no such game. It may have expired or been deleted."
+    Conflict:
+      description: |
+        Nothing changed, and `game` is the current game. `stale_version`, `retry_required` for a
+        move while `fell`, `not_fallen` for a command while `playing`, or `game_over`.
+      headers:
+        Content-Language: { $ref: "#/components/headers/ContentLanguage" }
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example:
+            title: Conflict
+            status: 409
+            code: retry_required
+            detail: "[ERROR] You fell. Retry (R) or quit (Q) before moving."
+            game:
+              id: 0f8c1c5a9b7e4d2a8c3b6e1f7a9d4c20
+              size: 3
+              status: fell
+              success: false
+              attempts: 1
+              map: ["[ O | X ]", "[   |   ]"]
+              steps: [{ move: U, safe: true }, { move: U, safe: false }]
+              version: 2
+              commitment: aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd
+              expires_at: "2027-01-01T12:00:05Z"
+    TooLarge:
+      description: "`body_too_large`: the body is over 4 KiB."
+      headers:
+        Content-Language: { $ref: "#/components/headers/ContentLanguage" }
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example:
+            title: Content Too Large
+            status: 413
+            code: body_too_large
+            detail: "[ERROR] The body must be at most 4096 bytes."
+    RateLimited:
+      description: "`rate_limited`: this address has started too many games in one minute."
+      headers:
+        Content-Language: { $ref: "#/components/headers/ContentLanguage" }
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example:
+            title: Too Many Requests
+            status: 429
+            code: rate_limited
+            detail: "[ERROR] Too many new games from this address in one minute (--create-rate). Try again later."
+    InternalError:
+      description: "`internal_error`: out of memory and the like. Send the same request again."
+      headers:
+        Content-Language: { $ref: "#/components/headers/ContentLanguage" }
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example:
+            title: Internal Server Error
+            status: 500
+            code: internal_error
+            detail: "[ERROR] The server ran out of memory. Send the same request again."
+    Unavailable:
+      description: |
+        `server_full`: there is no room for a new game. `store_unavailable`: the change may or may
+        not have landed, so send the same request again.
+      headers:
+        Content-Language: { $ref: "#/components/headers/ContentLanguage" }
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example:
+            title: Service Unavailable
+            status: 503
+            code: store_unavailable
+            detail: "[ERROR] The game store is unavailable. Send the same request again."

@@ -1,0 +1,22 @@
+// The command line and the environment.
+#pragma once
+
+#include "bridge/problem.h"
+#include "bridge/server.h"
+
+#include <stdio.h>
+
+typedef enum { COMMAND_SERVE, COMMAND_PLAY, COMMAND_HEALTH, COMMAND_HELP, COMMAND_VERSION } Command;
+
+typedef struct {
+    Command command;
+    ServerConfig server;
+    StoreConfig store;
+    Language language;
+    Bridge preset;
+} Options;
+
+// Logs one line and returns false on a usage error. Either way, it needs options_release.
+bool options_read(Options *options, char **arguments);
+void options_release(Options *options);
+void options_print_help(FILE *out);
