@@ -1,0 +1,183 @@
+// The game routes: their replies, resending, and the commitment.
+#include "http.h"
+
+#include <ctype.h>
+#include <sodium.h>
+#include <time.h>
+#include <unistd.h>
+
+static time_t expiry_of(Reply reply) {
+    struct tm parts = {0};
+    assert_string_equal(strptime(string(reply.json, "expires_at"), "%FT%TZ", &parts), "");
+    return timegm(&parts);
+}
+
+TEST(a_new_game_is_a_201_with_its_location) {
+    time_t before = time(NULL);
+    Reply reply = post("/games", "{\"size\": 3}");
+    const char *id = string(reply.json, "id");
+    assert_int_equal(reply.status, 201);
+    assert_string_equal(header(reply, "Location"), text("/games/%s", id));
+    assert_string_equal(header(reply, "Content-Type"), "application/json");
+    assert_string_equal(header(reply, "Cache-Control"), "no-store");
+    assert_string_equal(
+        reply.body,
+        text("{\"id\":\"%s\",\"size\":3,\"status\":\"playing\",\"success\":false,\"attempts\":1,"
+             "\"map\":[\"[  ]\",\"[  ]\"],\"steps\":[],\"version\":0,\"commitment\":\"%s\","
+             "\"expires_at\":\"%s\"}\n",
+             id, string(reply.json, "commitment"), string(reply.json, "expires_at")));
+    assert_in_range(expiry_of(reply), before + 86400, time(NULL) + 86400);
+    assert_string_equal(get(header(reply, "Location")).body, reply.body);
+    assert_string_not_equal(string(post("/games", "{\"size\": 3}").json, "id"), id);
+}
+
+TEST(a_fall_is_a_200) {
+    Reply reply = play(new_game("UDD"), "UU");
+    assert_contains(
+        reply.body,
+        "\"status\":\"fell\",\"success\":false,\"attempts\":1,"
+        "\"map\":[\"[ O | X ]\",\"[   |   ]\"],\"steps\":[{\"move\":\"U\",\"safe\":true},"
+        "{\"move\":\"U\",\"safe\":false}],\"version\":2,");
+    assert_string_equal(printed(reply.json, "preset"), "true");
+}
+
+TEST(no_body_or_no_command_means_retry) {
+    const char *bodies[] = {NULL, "", " \r\n", "{}", "{\"command\":null}", "{\"version\":1}"};
+    EACH(body, bodies) {
+        const char *game = new_game("UUU");
+        play(game, "D");
+        Reply reply = call(action_path(game, 'R'), .method = "POST", .body = *body);
+        assert_int_equal(number(reply.json, "attempts"), 2);
+    }
+}
+
+TEST(a_wrong_state_is_a_409_with_the_game) {
+    const char *rows[][3] = {{"", "RQ", "not_fallen"},
+                             {"D", "UD", "retry_required"},
+                             {"UUU", "UDRQ", "game_over"},
+                             {"DQ", "UDRQ", "game_over"}};
+    EACH(row, rows) {
+        const char *game = new_game("UUU");
+        Reply before = play(game, (*row)[0]);
+        for (const char *action = (*row)[1]; *action; action++) {
+            Reply reply = act(game, *action, -1);
+            assert_problem(reply, 409, (*row)[2]);
+            assert_string_equal(text("%s\n", printed(reply.json, "game")), before.body);
+        }
+    }
+}
+
+TEST(resending_any_action_is_a_200_and_changes_nothing) {
+    const char *plays[] = {"DRUUU", "UDQ"}; // a fall, R, safe moves, a win and Q
+    EACH(actions, plays) {
+        const char *game = new_game("UUU");
+        for (int version = 0; (*actions)[version]; version++) {
+            Reply first = act(game, (*actions)[version], version);
+            Reply again = act(game, (*actions)[version], version);
+            assert_int_equal(number(first.json, "version"), version + 1);
+            assert_int_equal(again.status, 200);
+            assert_string_equal(again.body, first.body);
+        }
+    }
+}
+
+TEST(any_other_version_is_stale_whatever_the_state) {
+    const char *game = new_game("UUU");
+    play(game, "UU");
+    assert_problem(act(game, 'D', 1), 409, "stale_version");
+    assert_problem(act(game, 'R', 1), 409, "stale_version");
+    assert_problem(act(game, 'U', 0), 409, "stale_version");
+    assert_problem(act(game, 'U', 3), 409, "stale_version");
+    assert_problem(act(game, 'U', INT32_MAX), 409, "stale_version");
+    assert_int_equal(number(get(game).json, "version"), 2);
+}
+
+TEST(the_longest_reply_is_whole) {
+    const char *game = new_game(repeated("U", 20));
+    play(game, text("%sDQ", repeated("U", 19)));
+    Reply reply = call(action_path(game, 'U'), .body = action_body('U', 0),
+                       .headers = {"Accept-Language: ko"});
+    assert_problem(reply, 409, "stale_version");
+    assert_contains(reply.body, "\"salt\"");
+}
+
+TEST(the_reveal_comes_at_the_end_and_matches_the_commitment) {
+    Reply reply = post("/games", "{\"size\":20}");
+    const char *game = header(reply, "Location");
+    const char *commitment = string(reply.json, "commitment");
+    char sides[21] = "UUUUUUUUUUUUUUUUUUUU";
+    while (strcmp(string(reply.json, "status"), "won") != 0) {
+        int stepped = cJSON_GetArraySize(cJSON_GetObjectItem(reply.json, "steps"));
+        bool fell = strcmp(string(reply.json, "status"), "fell") == 0;
+        assert_string_equal(printed(reply.json, "reveal"), "");
+        if (fell)
+            sides[stepped - 1] = 'D';
+        reply = act(game, fell ? 'R' : sides[stepped], -1);
+        assert_in_range(number(reply.json, "attempts"), 1, 21);
+    }
+    const cJSON *reveal = cJSON_GetObjectItem(reply.json, "reveal");
+    const char *proof = text("%s:%s", string(reveal, "salt"), sides);
+    uint8_t hash[32];
+    crypto_hash_sha256(hash, (const uint8_t *)proof, strlen(proof));
+    assert_string_equal(sodium_bin2hex((char[65]){0}, 65, hash, 32), commitment);
+    assert_string_equal(string(reveal, "bridge"), sides);
+    assert_string_equal(string(reply.json, "commitment"), commitment);
+}
+
+TEST(a_delete_is_a_204_and_then_a_404) {
+    const char *game = new_game("UUU");
+    Reply reply = call(game, .method = "DELETE");
+    assert_int_equal(reply.status, 204);
+    assert_string_equal(reply.body, "");
+    assert_problem(call(game, .method = "DELETE"), 404, "game_not_found");
+    assert_problem(get(game), 404, "game_not_found");
+    assert_problem(act(game, 'U', 0), 404, "game_not_found");
+}
+
+TEST(an_id_may_be_upper_case_but_not_malformed) {
+    const char *game = new_game("UUU");
+    char *upper = text("%s", game);
+    for (char *at = upper + strlen("/games/"); *at; at++)
+        *at = (char)toupper(*at);
+    assert_string_equal(get(upper).body, get(game).body);
+    const char *wrong[] = {text("%.38s", game),      text("%.38sg", game), text("%s0", game),
+                           text("%s%%00", game),     "/games/%25s",        "/games/..",
+                           text("%s%%2Fmoves", game)};
+    EACH(path, wrong)
+        assert_problem(get(*path), 404, "game_not_found");
+}
+
+TEST(a_game_expires_though_it_is_read) {
+    start_server("--ttl 2");
+    const char *game = new_game("UUU");
+    time_t expiry = expiry_of(get(game));
+    while (time(NULL) < expiry) {
+        get(game);
+        usleep(100000);
+    }
+    assert_problem(get(game), 404, "game_not_found");
+}
+
+TEST(a_preset_needs_its_option) {
+    start_server("--allow-preset=false");
+    assert_problem(post("/games", "{\"bridge\":\"UUU\",\"size\":3}"), 400, "preset_disabled");
+    assert_int_equal(post("/games", "{\"bridge\":null,\"size\":3}").status, 201);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SERVER_TEST(a_new_game_is_a_201_with_its_location),
+        SERVER_TEST(a_fall_is_a_200),
+        SERVER_TEST(no_body_or_no_command_means_retry),
+        SERVER_TEST(a_wrong_state_is_a_409_with_the_game),
+        SERVER_TEST(resending_any_action_is_a_200_and_changes_nothing),
+        SERVER_TEST(any_other_version_is_stale_whatever_the_state),
+        SERVER_TEST(the_longest_reply_is_whole),
+        SERVER_TEST(the_reveal_comes_at_the_end_and_matches_the_commitment),
+        SERVER_TEST(a_delete_is_a_204_and_then_a_404),
+        SERVER_TEST(an_id_may_be_upper_case_but_not_malformed),
+        OWN_SERVER_TEST(a_game_expires_though_it_is_read),
+        OWN_SERVER_TEST(a_preset_needs_its_option),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,128 @@
+#include "http.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+static const char health[] = "GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n";
+
+static Reply exchange(int socket, const char *request) {
+    socket_send(socket, request);
+    return socket_receive(socket, request);
+}
+
+static Reply create_for(const char *first, const char *second) {
+    return call(
+        "/games", .body = "{\"size\":3}",
+        .headers = {text("X-Forwarded-For: %s", first), text("X-Forwarded-For: %s", second)});
+}
+
+TEST(a_body_over_4_kib_is_a_413) {
+    const char *body = text("{\"size\":3}%s", repeated(" ", 4097 - 10));
+    assert_problem(post("/games", body), 413, "body_too_large");
+    assert_problem(call("/games", .body = body, .headers = {"Transfer-Encoding: chunked"}), 413,
+                   "body_too_large");
+    assert_problem(call("/games", .body = repeated(body, 1000),
+                        .headers = {"Transfer-Encoding: chunked", "Expect:"}),
+                   413, "body_too_large");
+    assert_problem(call(new_game("UUU"), .method = "DELETE", .body = body), 413, "body_too_large");
+}
+
+TEST(a_declared_oversized_body_is_refused_before_it_is_sent) {
+    int socket = socket_connect();
+    assert_problem(exchange(socket, "POST /games HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\n"
+                                    "Content-Length: 99999999999\r\n\r\n"),
+                   413, "body_too_large");
+    close(socket);
+}
+
+TEST(headers_have_room_for_cookies_and_then_a_limit) {
+    assert_int_equal(
+        call("/healthz", .headers = {text("Cookie: a=%s", repeated("b", 7900))}).status, 200);
+    assert_int_equal(call("/healthz", .headers = {text("X-A: %s", repeated("b", 33000))}).status,
+                     431);
+}
+
+TEST(a_full_server_refuses_new_games_and_serves_live_ones) {
+    start_server("--max-games 1");
+    const char *game = new_game("UUU");
+    Reply reply = post("/games", "{\"size\":3}");
+    assert_problem(reply, 503, "server_full");
+    assert_string_equal(header(reply, "Retry-After"), "30");
+    assert_string_equal(string(play(game, "UUU").json, "status"), "won");
+    assert_int_equal(get("/readyz").status, 200);
+}
+
+TEST(the_create_rate_counts_good_creates_by_peer) {
+    start_server("--create-rate 2");
+    assert_problem(post("/games", "{}"), 400, "invalid_size");
+    const char *game = new_game("UUU");
+    assert_int_equal(create_for("192.0.2.1", "192.0.2.1").status, 201);
+    Reply reply = create_for("192.0.2.2", "192.0.2.2");
+    assert_problem(reply, 429, "rate_limited");
+    assert_contains(reply.body, "--create-rate");
+    assert_in_range(strtol(header(reply, "Retry-After"), NULL, 10), 1, 60);
+    play(game, "UUU");
+    const char *warning = strstr(process_read(server.err), "--trust-proxy");
+    assert_true(warning && !strstr(warning + 1, "--trust-proxy"));
+}
+
+TEST(behind_a_trusted_proxy_a_client_cannot_choose_its_address) {
+    start_server("--create-rate 1 --trust-proxy 1");
+    assert_int_equal(create_for("192.0.2.8", "192.0.2.1").status, 201);
+    assert_int_equal(create_for("192.0.2.9", "192.0.2.1").status, 429);
+    assert_int_equal(create_for("192.0.2.1", "192.0.2.2").status, 201);
+}
+
+TEST(idle_and_trickling_clients_are_cut_off) {
+    const char *starts[] = {"", "GET /healthz HTTP/1.1\r\nX-A: ",
+                            "POST /games HTTP/1.1\r\nHost: test\r\nContent-Length: 4000\r\n\r\n"};
+    start_server("--timeout 1");
+    EACH(start, starts) {
+        struct pollfd socket = {socket_connect(), POLLIN, 0};
+        socket_send(socket.fd, *start);
+        for (int bytes = 0; bytes < 300 && poll(&socket, 1, 50) == 0; bytes++)
+            send(socket.fd, " ", **start != '\0', MSG_NOSIGNAL);
+        assert_int_not_equal(socket.revents, 0);
+        assert_int_equal(socket_receive(socket.fd, *start).status, 0);
+        close(socket.fd);
+    }
+}
+
+TEST(each_reply_restarts_the_timeout) {
+    start_server("--timeout 2");
+    int socket = socket_connect();
+    for (int request = 0; request < 7; request++, usleep(400000))
+        assert_int_equal(exchange(socket, health).status, 200);
+    close(socket);
+}
+
+TEST(at_the_connection_limit_a_newcomer_gets_one_request) {
+    start_server("--max-connections 2");
+    int held[] = {socket_connect(), socket_connect()};
+    int extra = socket_connect();
+    Reply reply = exchange(extra, health);
+    assert_int_equal(reply.status, 200);
+    assert_string_equal(header(reply, "Connection"), "close");
+    assert_contains(process_read(server.err), "at the limit of 2 connections");
+    close(extra);
+    EACH(socket, held) {
+        assert_string_not_equal(header(exchange(*socket, health), "Connection"), "close");
+        close(*socket);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SERVER_TEST(a_body_over_4_kib_is_a_413),
+        SERVER_TEST(a_declared_oversized_body_is_refused_before_it_is_sent),
+        SERVER_TEST(headers_have_room_for_cookies_and_then_a_limit),
+        OWN_SERVER_TEST(a_full_server_refuses_new_games_and_serves_live_ones),
+        OWN_SERVER_TEST(the_create_rate_counts_good_creates_by_peer),
+        OWN_SERVER_TEST(behind_a_trusted_proxy_a_client_cannot_choose_its_address),
+        OWN_SERVER_TEST(idle_and_trickling_clients_are_cut_off),
+        OWN_SERVER_TEST(each_reply_restarts_the_timeout),
+        OWN_SERVER_TEST(at_the_connection_limit_a_newcomer_gets_one_request),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

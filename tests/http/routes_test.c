@@ -1,0 +1,108 @@
+// Paths, methods, languages and CORS.
+#include "http.h"
+
+TEST(every_get_has_its_type_and_a_head) {
+    const char *rows[][3] = {
+        {"/healthz", "application/json", "ok"},
+        {"/readyz/", "application/json", "ok"},
+        {"/metrics", "text/plain; version=0.0.4; charset=utf-8", "# TYPE"},
+        {"/openapi.yaml", "application/yaml", "version: " BRIDGE_GAME_VERSION "\n"},
+        {"/?from=mail", "text/html; charset=utf-8", "<!doctype html>"},
+        {"/assets/main.js", "text/javascript; charset=utf-8", "import"},
+        {new_game("UUU"), "application/json", "playing"},
+    };
+    EACH(row, rows) {
+        Reply replies[] = {get((*row)[0]), call((*row)[0], .method = "HEAD")};
+        assert_contains(replies[0].body, (*row)[2]);
+        EACH(reply, replies) {
+            assert_int_equal(reply->status, 200);
+            assert_string_equal(header(*reply, "Content-Type"), (*row)[1]);
+            assert_string_equal(header(*reply, "X-Content-Type-Options"), "nosniff");
+        }
+    }
+}
+
+TEST(an_unknown_path_is_a_404) {
+    const char *paths[] = {"/game",         "/Games",     "/games//",           "//",
+                           "/games//moves", "/healthz/x", "/games/x/moves/x",   "/healthz%00",
+                           "/assets/no.js", "/assets",    "/assets/../healthz", "*"};
+    EACH(path, paths)
+        check_problem(get(*path), 404, "route_not_found", *path);
+}
+
+TEST(a_wrong_method_is_a_405_with_allow) {
+    const char *rows[][3] = {{"GET", "/games", "POST, OPTIONS"},
+                             {"POST", "/games/x", "GET, HEAD, DELETE, OPTIONS"},
+                             {"PUT", "/games/x/moves", "POST, OPTIONS"},
+                             {"DELETE", "/games/x/retry", "POST, OPTIONS"},
+                             {"BREW", "/", "GET, HEAD, OPTIONS"}};
+    EACH(row, rows) {
+        Reply reply = call((*row)[1], .method = (*row)[0]);
+        assert_problem(reply, 405, "method_not_allowed");
+        assert_string_equal(header(reply, "Allow"), (*row)[2]);
+    }
+}
+
+TEST(errors_follow_accept_language) {
+    Reply english = call("/games", .body = "{}", .headers = {"Accept-Language: en, ko"});
+    Reply korean = call("/games", .body = "{}",
+                        .headers = {"Accept-Language: en;q=0.8", "accept-language: ko-KR"});
+    assert_string_equal(header(english, "Content-Language"), "en");
+    assert_string_equal(
+        english.body, "{\"title\":\"Bad Request\",\"status\":400,\"code\":\"invalid_size\","
+                      "\"detail\":\"[ERROR] The bridge length must be a number from 3 to 20.\"}\n");
+    assert_string_equal(header(korean, "Content-Language"), "ko");
+    assert_string_equal(string(korean.json, "detail"),
+                        "[ERROR] 다리 길이는 3부터 20 사이의 숫자여야 합니다.");
+}
+
+TEST(a_preflight_is_a_204_for_any_id) {
+    Reply reply =
+        call("/games/unknown/moves", .method = "OPTIONS",
+             .headers = {"Origin: http://a.example", "Access-Control-Request-Method: POST",
+                         "Access-Control-Request-Headers: content-type,x-trace"});
+    assert_int_equal(reply.status, 204);
+    assert_string_equal(header(reply, "Access-Control-Allow-Origin"), "*");
+    assert_string_equal(header(reply, "Access-Control-Allow-Methods"), "POST, OPTIONS");
+    assert_string_equal(header(reply, "Access-Control-Allow-Headers"), "content-type,x-trace");
+    assert_string_equal(header(reply, "Access-Control-Max-Age"), "86400");
+    reply = call("/games", .method = "OPTIONS", .headers = {"Access-Control-Request-Headers: <b>"});
+    assert_string_equal(header(reply, "Access-Control-Allow-Headers"), "Content-Type");
+}
+
+TEST(replies_and_errors_are_open_to_any_origin) {
+    Reply replies[] = {post("/games", "{\"size\":3}"), get("/nowhere")};
+    EACH(reply, replies) {
+        assert_string_equal(header(*reply, "Access-Control-Allow-Origin"), "*");
+        assert_string_equal(header(*reply, "Access-Control-Expose-Headers"),
+                            "Location, Retry-After");
+    }
+}
+
+TEST(listed_origins_match_exactly_and_refuse_nobody) {
+    const char *rows[][2] = {{"https://a.example", "https://a.example"},
+                             {"capacitor://localhost", "capacitor://localhost"},
+                             {"http://a.example", ""},
+                             {"https://a.example.org", ""},
+                             {"", ""}};
+    start_server("--cors-origin https://a.example --cors-origin capacitor://localhost");
+    EACH(row, rows) {
+        Reply reply = call("/healthz", .headers = {text("Origin: %s", (*row)[0])});
+        assert_int_equal(reply.status, 200);
+        assert_string_equal(header(reply, "Access-Control-Allow-Origin"), (*row)[1]);
+        assert_string_equal(header(reply, "Vary"), "Origin");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SERVER_TEST(every_get_has_its_type_and_a_head),
+        SERVER_TEST(an_unknown_path_is_a_404),
+        SERVER_TEST(a_wrong_method_is_a_405_with_allow),
+        SERVER_TEST(errors_follow_accept_language),
+        SERVER_TEST(a_preflight_is_a_204_for_any_id),
+        SERVER_TEST(replies_and_errors_are_open_to_any_origin),
+        OWN_SERVER_TEST(listed_origins_match_exactly_and_refuse_nobody),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

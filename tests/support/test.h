@@ -1,0 +1,36 @@
+// cmocka, with the headers that it needs first.
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define TEST(name) static void name(void **state)
+#define EACH(item, array)                                                                          \
+    for (__typeof__(*(array)) *item = (array); item < (array) + sizeof(array) / sizeof *(array);   \
+         item++)
+
+#define assert_contains(text, part)                                                                \
+    do {                                                                                           \
+        const char *whole = (text);                                                                \
+        if (!strstr(whole, part))                                                                  \
+            fail_msg("\"%s\" is not in \"%s\"", part, whole);                                      \
+    } while (0)
+
+// Hands over allocated memory, which lasts until the program ends.
+void *keep(void *memory);
+// Formats into such memory.
+__attribute__((format(printf, 1, 2))) char *text(const char *format, ...);
+char *repeated(const char *part, size_t times);
+// A number below `bound`, from a sequence that is the same in every run.
+unsigned random_below(unsigned bound);
+// A location for --store that holds no games, of the kind in $TEST_STORE: memory (the default),
+// file, or a PostgreSQL URL.
+const char *empty_store(void);

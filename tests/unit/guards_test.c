@@ -1,0 +1,102 @@
+// The parts of the API that read headers and count clients.
+#include "../../api/client.h"
+#include "../../api/language.h"
+#include "../../api/rate.h"
+#include "test.h"
+
+#include <arpa/inet.h>
+
+static struct in6_addr address(const char *written) {
+    struct in6_addr made;
+    assert_int_equal(inet_pton(AF_INET6, written, &made), 1);
+    return made;
+}
+
+static RateLimit *limit_of(int limit) {
+    RateLimit *rate = keep(calloc(1, sizeof *rate));
+    rate_init(rate, limit);
+    return rate;
+}
+
+TEST(korean_must_be_ranked_above_english) {
+    const char *korean[] = {"ko",          "KO-kr",         "ko_KR",
+                            "ko,en",       "fr, ko;q=0.1",  "ko-KR,ko;q=0.9,en-US;q=0.8,en;q=0.7",
+                            "en;q=0.5, *", "en;q=0.9 , ko", "ko ; Q=0.5,en;q=0.500"};
+    const char *english[] = {NULL,     "",       "*",          "en,ko",       "kok",      "fr",
+                             "ko;q=0", ",;,;q=", "ko;q=0.5,*", "ko;q=0.5,en", "ko;q=nan", "x-ko"};
+    EACH(value, korean)
+        if (language_preferred(*value) != KOREAN)
+            fail_msg("%s", *value);
+    EACH(value, english)
+        if (language_preferred(*value) != ENGLISH)
+            fail_msg("%s", *value);
+}
+
+TEST(the_client_is_the_trusted_entry_from_the_right_or_else_the_peer) {
+    const struct {
+        const char *forwarded_for;
+        int hops;
+        const char *client;
+    } rows[] = {
+        {"192.0.2.1", 0, "127.0.0.1"},
+        {"192.0.2.1", 1, "192.0.2.1"},
+        {"192.0.2.1", 2, "127.0.0.1"},
+        {"junk, 192.0.2.1 ,\t192.0.2.2", 1, "192.0.2.2"},
+        {"junk, 192.0.2.1 ,\t192.0.2.2", 2, "192.0.2.1"},
+        {"junk, 192.0.2.1 ,\t192.0.2.2", 3, "127.0.0.1"},
+        {"192.0.2.1:4711", 1, "192.0.2.1"},
+        {"::ffff:192.0.2.1", 1, "192.0.2.1"},
+        {"2001:DB8::1", 1, "2001:db8::1"},
+        {"[2001:db8::1]:4711", 1, "2001:db8::1"},
+        {"192.0.2.1,", 1, "127.0.0.1"},
+        {repeated("1", 500), 1, "127.0.0.1"},
+    };
+    EACH(row, rows) {
+        Request request = {.peer = address("::ffff:127.0.0.1")};
+        request_add_header(&request, "x-forwarded-for", row->forwarded_for);
+        struct in6_addr client = client_address(&request, row->hops);
+        assert_string_equal(client_format(&client, (char[INET6_ADDRSTRLEN]){0}), row->client);
+        request_release(&request);
+    }
+}
+
+TEST(a_client_gets_its_limit_each_minute) {
+    RateLimit *rate = limit_of(2);
+    struct in6_addr client = address("::ffff:192.0.2.1");
+    assert_int_equal(rate_take(rate, client, 1000), 0);
+    assert_int_equal(rate_take(rate, client, 1010), 0);
+    assert_int_equal(rate_take(rate, client, 1010), 50);
+    assert_int_equal(rate_take(rate, client, 1059), 1);
+    assert_int_equal(rate_take(rate, client, 1060), 0);
+}
+
+TEST(ipv6_clients_count_by_64_and_ipv4_ones_alone) {
+    RateLimit *rate = limit_of(1);
+    assert_int_equal(rate_take(rate, address("2001:db8:0:1::1"), 0), 0);
+    assert_int_equal(rate_take(rate, address("2001:db8:0:1:ffff::2"), 0), 60);
+    assert_int_equal(rate_take(rate, address("2001:db8:0:2::1"), 0), 0);
+    assert_int_equal(rate_take(rate, address("::ffff:192.0.2.1"), 0), 0);
+    assert_int_equal(rate_take(rate, address("::ffff:192.0.2.2"), 0), 0);
+}
+
+TEST(a_flood_of_addresses_refuses_none_of_them_and_frees_nobody) {
+    RateLimit *rate = limit_of(2);
+    struct in6_addr busy = address("::ffff:192.0.2.1");
+    struct in6_addr other = address("2001:db8::");
+    rate_take(rate, busy, 0);
+    rate_take(rate, busy, 0);
+    for (; other.s6_addr32[1] < 4 * RATE_SETS * RATE_WAYS; other.s6_addr32[1]++)
+        assert_int_equal(rate_take(rate, other, 1), 0);
+    assert_int_equal(rate_take(rate, busy, 2), 58);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(korean_must_be_ranked_above_english),
+        cmocka_unit_test(the_client_is_the_trusted_entry_from_the_right_or_else_the_peer),
+        cmocka_unit_test(a_client_gets_its_limit_each_minute),
+        cmocka_unit_test(ipv6_clients_count_by_64_and_ipv4_ones_alone),
+        cmocka_unit_test(a_flood_of_addresses_refuses_none_of_them_and_frees_nobody),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

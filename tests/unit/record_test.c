@@ -1,0 +1,89 @@
+#include "test.h"
+
+#include "bridge/record.h"
+#include "bridge/text.h"
+
+static bool restores(RecordColumns columns) {
+    return record_restore(&(Record){0}, &columns);
+}
+
+TEST(the_commitment_is_the_sha256_of_salt_colon_bridge) {
+    Record record = {.salt = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}};
+    char hex[2 * COMMITMENT_SIZE + 1];
+    assert_true(record_restore(&record, &(RecordColumns){"UDD", "playing", 0, 0, 1, 0, 1}));
+    assert_string_equal(text_from_bytes(hex, record.commitment, COMMITMENT_SIZE),
+                        "aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd");
+}
+
+// 4,000 fair draws stray 300 from 2,000 less than once in 10^19 runs.
+TEST(every_tile_is_drawn_fairly_and_apart_from_the_id_and_salt) {
+    int upper[BRIDGE_MAX_SIZE] = {0};
+    int like_the_id = 0;
+    for (int game = 0; game < 4000; game++) {
+        Record record = record_random(BRIDGE_MAX_SIZE);
+        assert_memory_not_equal(record.id, record.salt, ID_SIZE);
+        like_the_id += (record.game.bridge.sides & 1) == (record.id[0] & 1);
+        for (int tile = 0; tile < BRIDGE_MAX_SIZE; tile++)
+            upper[tile] += bridge_side(record.game.bridge, tile) == 'U';
+    }
+    assert_in_range(like_the_id, 1700, 2300);
+    EACH(count, upper)
+        assert_in_range(*count, 1700, 2300);
+}
+
+TEST(the_version_never_wraps_round) {
+    Record record = record_random(3);
+    record.version = INT32_MAX;
+    assert_int_equal(record_play(&record, (Turn){'U', ANY_VERSION}), OUTCOME_ILLEGAL_STATE);
+    assert_int_equal(record.game.stepped, 0);
+}
+
+TEST(every_state_that_play_reaches_restores) {
+    for (int game = 0; game < 2000; game++) {
+        Bridge bridge = {.sides = random_below(8), .size = 3 + random_below(3)};
+        char sides[BRIDGE_TEXT_SIZE];
+        bridge_format(bridge, sides);
+        for (Record record = record_preset(bridge); !bridge_game_is_over(&record.game);) {
+            record_play(&record, (Turn){"UDUDRRRQ"[random_below(8)], ANY_VERSION});
+            assert_true(
+                restores((RecordColumns){sides, record_status(&record), 1, record.game.stepped,
+                                         record.game.attempts, record.version, 1}));
+        }
+    }
+}
+
+TEST(an_impossible_game_does_not_restore) {
+    const RecordColumns impossible[] = {
+        // bridge, status, preset, stepped, attempts, version, expires_at
+        {"UD", "playing", 0, 0, 1, 0, 1},
+        {"UDX", "playing", 0, 0, 1, 0, 1},
+        {"UDD", "lost", 0, 0, 1, 0, 1},
+        {"UDD", "playing", 2, 0, 1, 0, 1},
+        {"UDD", "playing", 0, 3, 1, 3, 1},
+        {"UDD", "playing", 0, -1, 1, -1, 1},
+        {"UDD", "fell", 0, 0, 1, 0, 1},
+        {"UDD", "fell", 0, 257, 1, 257, 1},
+        {"UDD", "won", 0, 2, 1, 2, 1},
+        {"UDD", "quit", 0, 1, 1, 1, 1},
+        {"UDD", "playing", 0, 0, 0, 0, 1},
+        {"UDD", "playing", 0, 0, 2, 1, 1},
+        {"UDD", "playing", 0, 0, 2, 5, 1},
+        {"UDD", "playing", 0, 0, INT64_MAX, 0, 1},
+        {"UDD", "playing", 0, 0, 1, 0, INT64_MAX},
+        {"UDD", "playing", 0, 0, 1, 0, 0},
+    };
+    EACH(columns, impossible)
+        if (restores(*columns))
+            fail_msg("row %td restored", columns - impossible);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_commitment_is_the_sha256_of_salt_colon_bridge),
+        cmocka_unit_test(every_tile_is_drawn_fairly_and_apart_from_the_id_and_salt),
+        cmocka_unit_test(the_version_never_wraps_round),
+        cmocka_unit_test(every_state_that_play_reaches_restores),
+        cmocka_unit_test(an_impossible_game_does_not_restore),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
