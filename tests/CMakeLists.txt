@@ -60,6 +60,23 @@ if(BRIDGE_CASES)
   check(cases.more $<TARGET_FILE:cases_test> ${BRIDGE_CASES} LABELS native)
 endif()
 
-# The replies that all of the above noted are checked last.
-add_test(NAME replies.start COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${replies})
-set_tests_properties(replies.start PROPERTIES FIXTURES_SETUP replies)
+function(check_system name)
+  check(${name} node tests/system/${name}.test.js NEEDS node ${ARGN})
+endfunction()
+
+check_system(file sqlite3 LABELS native)
+check_system(durability strace prlimit LABELS native threads)
+check_system(connections prlimit LABELS native threads)
+check_system(observing promtool LABELS native threads)
+check_system(postgres pg_ctl LABELS native threads)
+check_system(cluster pg_ctl pgbouncer haproxy)
+check_system(manual curl)
+check_system(nginx curl nginx openssl)
+check_system(typescript node_modules)
+check(page node tests/page/page.test.js NEEDS node node_modules chromium)
+
+# The replies that all of those note are checked last.
+add_test(NAME schema.start COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${replies})
+check_system(schema node_modules)
+set_tests_properties(schema.start PROPERTIES FIXTURES_SETUP replies)
+set_tests_properties(schema PROPERTIES FIXTURES_CLEANUP replies FIXTURES_REQUIRED "")

@@ -1,0 +1,90 @@
+// Putting load on a server, and reading off what it cost.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { BUILD, startServer } from "../tests/support/server.js";
+import { cpuSeconds, launch } from "../tests/support/tools.js";
+
+/** @typedef {{port: number, process: {pid: number}}} Server */
+
+export const SERVER_CORE = ["taskset", "-c", "0"];
+export const LOAD_CORE = ["taskset", "-c", "1"];
+
+/**
+ * @param {string[]} command
+ * @param {number} seconds how long it is meant to take
+ * @returns {Promise<string>} its output
+ */
+export async function run(command, seconds) {
+  const process = launch(command);
+  assert.equal(await process.wait(seconds + 30), 0, process.err);
+  return process.out;
+}
+
+/**
+ * Plays whole games, and fails on any wrong reply.
+ * @param {Server} server
+ * @param {number} connections
+ * @param {number} seconds
+ * @param {string} [mode] see players.lua
+ */
+export async function load(server, connections, seconds, mode = "real") {
+  const wrk = ["wrk", "-t1", `-c${connections}`, `-d${seconds}`, "-s", "bench/players.lua"];
+  const cpuBefore = cpuSeconds(server.process.pid);
+  const out = await run([...LOAD_CORE, ...wrk, `http://127.0.0.1:${server.port}`, mode], seconds);
+  const seen = JSON.parse(out.slice(out.indexOf("{")));
+  assert.ok(seen.wrong === 0 && seen.finished > 0, out);
+  const cpu = ((cpuSeconds(server.process.pid) - cpuBefore) * 1e6) / seen.requests;
+  return { ...seen, rate: seen.requests / seen.seconds, cpu };
+}
+
+/**
+ * The server on its core, with the rate limit at work but out of reach.
+ * @param {string} store
+ * @param {(string | number)[]} [flags]
+ * @param {number} [games] to fill the store with
+ */
+export function startPinned(store, flags = [], games = 0) {
+  const filled = games ? { game: `${BUILD}/bench/bridge-game-filled`, env: { FILL: games } } : {};
+  return startServer(store, ["--create-rate", 2e9, ...flags], { under: SERVER_CORE, ...filled });
+}
+
+/**
+ * @param {Server} server
+ * @returns {number} in bytes
+ */
+export function resident({ process }) {
+  return (
+    1024 * Number(readFileSync(`/proc/${process.pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1])
+  );
+}
+
+/**
+ * @param {number[]} values
+ * @param {number} [share] 0.5 is the median
+ */
+export function percentile(values, share = 0.5) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+}
+
+/**
+ * The median, with the least and the most.
+ * @param {number[]} values
+ * @param {number} digits after the point
+ */
+export function spread(values, digits) {
+  const [middle, least, most] = [percentile(values), Math.min(...values), Math.max(...values)].map(
+    (value) =>
+      value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
+  );
+  return `${middle} (${least}–${most})`;
+}
+
+/**
+ * Prints a Markdown table.
+ * @param {string[]} head
+ * @param {unknown[][]} rows
+ */
+export function printTable(head, rows) {
+  const lines = [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |\n`);
+  console.log(lines.join(""));
+}

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Sourced by the scripts that set a machine up. It moves to the project's root.
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+# shellcheck disable=SC2034 # for the scripts that source this
+BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libcjson-dev libsodium-dev
+    libsqlite3-dev libpq-dev)
+# shellcheck disable=SC2034
+TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl sqlite3 strace)
+
+is_installed() {
+    case $1 in
+    # Node.js often comes from elsewhere, and libcurl's headers in three flavours.
+    nodejs) command -v node ;;
+    npm) command -v npm ;;
+    pkg-config) command -v pkg-config ;;
+    libcurl4-openssl-dev) pkg-config --exists libcurl ;;
+    *) [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1") == installed* ]] ;;
+    esac >/dev/null 2>&1
+}
+
+# Installs whichever of these Debian packages are missing, after saying so.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt here. Carrying on, which needs your system's equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+    echo "Installing with ${as_root[0]/env/apt-get}: ${missing[*]}"
+    # One unreachable source makes the update fail, though the others may have all that is needed.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" apt-get install -qq --no-install-recommends "${missing[@]}"
+}

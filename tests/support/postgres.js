@@ -1,0 +1,79 @@
+// Throw-away PostgreSQL clusters on loopback.
+import { appendFileSync, chownSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { atExit, childrenOf, freePort, output, scratch } from "./tools.js";
+
+export const PASSWORD = "hunter2";
+
+// PostgreSQL and PgBouncer refuse to run as root.
+const idOf = (flag) => Number(output("id", [flag, "postgres"]));
+export const owner = process.getuid() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : {};
+
+export function ownedScratch() {
+  const directory = scratch();
+  if (owner.uid) chownSync(directory, owner.uid, owner.gid);
+  return directory;
+}
+
+export const urlOf = (...ports) =>
+  `postgresql://game:${PASSWORD}@${ports.map((port) => `127.0.0.1:${port}`)}/postgres`;
+
+export class Cluster {
+  directory = ownedScratch();
+  data = `${this.directory}/data`;
+
+  /** A new cluster or, given a primary, a standby of it. */
+  static async create(primary) {
+    const cluster = new Cluster();
+    const { data, directory } = cluster;
+    cluster.port = await freePort();
+    cluster.url = urlOf(cluster.port);
+    writeFileSync(`${directory}/password`, PASSWORD);
+    if (primary) cluster.#run("pg_basebackup", "-d", primary.url, "-D", data, "-RN", "-c", "fast");
+    else cluster.#run("initdb", "-NU", "game", "-A", "md5", "--pwfile", "password", data);
+    appendFileSync(
+      `${data}/postgresql.conf`,
+      `port = ${cluster.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n` +
+        "lc_messages = 'C'\n",
+    );
+    atExit(() => {
+      if (!existsSync(`${data}/postmaster.pid`)) return;
+      cluster.signal("SIGCONT");
+      cluster.stop("immediate");
+    });
+    cluster.start();
+    return cluster;
+  }
+
+  #run(program, ...args) {
+    return output(program, args, { ...owner, cwd: this.directory });
+  }
+
+  start() {
+    this.#run("pg_ctl", "start", "-D", this.data, "-l", "log");
+  }
+
+  stop(mode) {
+    this.#run("pg_ctl", "stop", "-D", this.data, "-m", mode);
+  }
+
+  promote() {
+    this.#run("pg_ctl", "promote", "-D", this.data);
+  }
+
+  sql(statement) {
+    return output("psql", [this.url, "-XAtqc", statement]);
+  }
+
+  /** Signals the cluster's every process. */
+  signal(name) {
+    const postmaster = Number.parseInt(readFileSync(`${this.data}/postmaster.pid`, "utf8"), 10);
+    process.kill(postmaster, name);
+    for (const child of childrenOf(postmaster)) {
+      try {
+        process.kill(child, name);
+      } catch {
+        // It has just ended.
+      }
+    }
+  }
+}

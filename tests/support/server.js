@@ -1,0 +1,135 @@
+// The real executable, and a client for it. Replies are noted in $REPLY_LOG, as in http.h.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { appendFileSync } from "node:fs";
+import { Agent, request } from "node:http";
+import { connect } from "node:net";
+import { resolve } from "node:path";
+import { launch, until } from "./tools.js";
+
+export const BUILD = resolve(process.env.BUILD ?? "build");
+export const GAME = `${BUILD}/bridge-game`;
+
+const environment = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(BRIDGE_|PORT$)/.test(name)),
+);
+
+function note(method, path, { status, headers, text }) {
+  if (!process.env.REPLY_LOG) return;
+  const head = Object.entries(headers).map(([name, value]) => `\r\n${name}: ${value}`);
+  const entry = JSON.stringify({ method, path, status, head: head.join(""), body: text });
+  appendFileSync(`${process.env.REPLY_LOG}/${process.pid}.jsonl`, `${entry}\n`);
+}
+
+export class Client {
+  agent = new Agent({ keepAlive: true });
+
+  constructor(port) {
+    this.port = port;
+    this.url = `http://127.0.0.1:${port}`;
+  }
+
+  /** The status is 0 if no whole reply came. */
+  async send(method, path, body, headers) {
+    const sent = request(this.url + path, { method, headers, agent: this.agent });
+    sent.on("error", () => {}).setTimeout(20000, () => sent.destroy());
+    try {
+      const [response] = await once(sent.end(body && JSON.stringify(body)), "response");
+      const text = Buffer.concat(await response.toArray()).toString();
+      const reply = { status: response.statusCode, headers: response.headers, text };
+      // Any other is a proxy's own.
+      if (reply.headers["x-content-type-options"]) note(method, path, reply);
+      return { ...reply, json: text.startsWith("{") ? JSON.parse(text) : undefined };
+    } catch {
+      return { status: 0 };
+    }
+  }
+
+  get(path) {
+    return this.send("GET", path);
+  }
+
+  read({ id }) {
+    return this.get(`/games/${id}`);
+  }
+
+  async create(bridge = "UUU") {
+    const reply = await this.send("POST", "/games", { bridge });
+    assert.equal(reply.status, 201, reply.text);
+    return reply.json;
+  }
+
+  act({ id, version }, action) {
+    return "UD".includes(action)
+      ? this.send("POST", `/games/${id}/moves`, { move: action, version })
+      : this.send("POST", `/games/${id}/retry`, { command: action, version });
+  }
+
+  async play(start, actions) {
+    let game = start;
+    for (const action of actions) {
+      const reply = await this.act(game, action);
+      assert.equal(reply.status, 200, reply.text);
+      game = reply.json;
+    }
+    return game;
+  }
+
+  async metric(name) {
+    const line = (await this.get("/metrics")).text
+      .split("\n")
+      .find((l) => l.startsWith(`${name} `));
+    return Number(line?.split(" ")[1]);
+  }
+
+  untilStatus(path, status) {
+    return until(async () => (await this.get(path)).status === status, `${path} to be ${status}`);
+  }
+
+  /** A plain socket, whose `received` gathers what arrives. */
+  async socket(data = "") {
+    const socket = Object.assign(connect(this.port, "127.0.0.1"), { received: "" });
+    socket
+      .on("error", () => {})
+      .on("data", (bytes) => {
+        socket.received += bytes;
+      });
+    await once(socket, "connect");
+    await new Promise((written) => socket.unref().write(data, written));
+    return socket;
+  }
+}
+
+export function writtenPost(path, body) {
+  const json = JSON.stringify(body);
+  return `POST ${path} HTTP/1.1\r\nHost: test\r\nContent-Length: ${json.length}\r\n\r\n${json}`;
+}
+
+/** Starts a server without waiting for it. `under` is a command to run it with. */
+export function launchServer(store, flags = [], { under = [], game = GAME, env, ...options } = {}) {
+  const usual = ["--port", "0", "--allow-preset", "--create-rate", "0", "--store", store];
+  return launch([...under, game, "serve", ...usual, ...flags.map(String)], {
+    env: { ...environment, ...env },
+    ...options,
+  });
+}
+
+/** Waits for the ready line. `stop` checks for status 0, which a sanitizer's report changes. */
+export async function whenReady(process) {
+  const ready = () => process.err.match(/serving http:\S+:(\d+) .*\n/);
+  await until(() => ready() || process.status !== undefined, "the ready line");
+  assert.ok(ready(), process.err);
+  const stop = async (signal = "SIGTERM") =>
+    assert.equal(await process.kill(signal), 0, process.err);
+  return Object.assign(new Client(Number(ready()[1])), { process, stop });
+}
+
+export const startServer = (...args) => whenReady(launchServer(...args));
+
+/** Expects the server not to start, and returns its one line. */
+export async function refusal(...args) {
+  const process = launchServer(...args);
+  assert.equal(await process.wait(), 1, process.err);
+  assert.match(process.err, /^\[ERROR\] .*\n$/);
+  return process.err;
+}

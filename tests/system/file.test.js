@@ -1,0 +1,175 @@
+// The file store across restarts, and the files that it refuses.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { dirname, relative } from "node:path";
+import test from "node:test";
+import { GAME, launchServer, refusal, startServer, whenReady } from "../support/server.js";
+import { codeBlocks, output, scratch, sleep, times, until } from "../support/tools.js";
+
+const newFile = () => `${scratch()}/games.db`;
+const sql = (file, statement) => output("sqlite3", ["-cmd", ".timeout 5000", file, statement]);
+const modes = (file) => ["", "-wal", "-shm"].map((end) => fs.statSync(file + end).mode & 0o777);
+
+function copyOfVersion1() {
+  const file = newFile();
+  fs.copyFileSync("tests/data/version-1.db", file);
+  return file;
+}
+
+// The -shm file is only an index of the log, which any reader rebuilds.
+function contents(directory) {
+  const names = fs.readdirSync(directory).filter((name) => !name.endsWith("-shm"));
+  const paths = names.map((name) => `${directory}/${name}`);
+  return paths.map((path) => [path, fs.statSync(path).mode, fs.readFileSync(path, "base64")]);
+}
+
+async function assertRefusedUntouched(file, cause) {
+  const before = contents(dirname(file));
+  assert.match(await refusal(file), cause);
+  assert.deepEqual(contents(dirname(file)), before);
+}
+
+test("the default store is a private file in the working directory", async () => {
+  const cwd = fs.realpathSync(scratch());
+  const under = ["sh", "-c", 'exec "$0" serve --port 0'];
+  const server = await startServer("", [], { under, cwd });
+  await server.send("POST", "/games", { size: 3 });
+  assert.ok(server.process.err.endsWith(` from ${cwd}/bridge-games.db with 0 games\n`));
+  assert.deepEqual(modes(`${cwd}/bridge-games.db`), [0o600, 0o600, 0o600]);
+  await server.stop();
+  assert.deepEqual(fs.readdirSync(cwd), ["bridge-games.db"]);
+});
+
+test("a version 1 file opens whole, and its games go on", async () => {
+  const server = await startServer(relative(".", copyOfVersion1()));
+  const games = JSON.parse(fs.readFileSync("tests/data/version-1.json", "utf8"));
+  for (const game of games) assert.deepEqual((await server.read(game)).json, game);
+  assert.match(server.process.err, RegExp(`from /.* with ${games.length} games`));
+  const fallen = games.find((game) => game.status === "fell");
+  assert.equal((await server.play(fallen, "R")).attempts, fallen.attempts + 1);
+  await server.stop();
+});
+
+test("deleted games, and those that expire while it is down, leave the file", async () => {
+  const file = newFile();
+  let server = await startServer(file, ["--ttl", 2]);
+  const [deleted, expiring] = [await server.create(), await server.create()];
+  await server.send("DELETE", `/games/${deleted.id}`);
+  assert.equal(sql(file, "SELECT lower(hex(id)) FROM games"), expiring.id);
+  await server.stop();
+  await sleep(Date.parse(expiring.expires_at) - Date.now() + 50);
+  server = await startServer(file);
+  assert.match(server.process.err, /with 0 games/);
+  assert.equal((await server.read(expiring)).status, 404);
+  await until(() => sql(file, "SELECT count(*) FROM games") === "0");
+  await server.stop();
+});
+
+test("the file does not grow while games come and go", async () => {
+  const file = newFile();
+  const server = await startServer(file);
+  const pages = [];
+  while (pages.length < 4) {
+    const games = await Promise.all(times(300, () => server.create()));
+    await Promise.all(games.map(({ id }) => server.send("DELETE", `/games/${id}`)));
+    pages.push(Number(sql(file, "PRAGMA page_count")));
+  }
+  assert.ok(pages[3] <= pages[0] + 1, `${pages}`);
+  await server.stop();
+});
+
+test("a --max-games below the number stored drops none", async () => {
+  const file = newFile();
+  let server = await startServer(file);
+  const games = await Promise.all(times(5, () => server.create()));
+  await server.stop();
+  server = await startServer(file, ["--max-games", 2]);
+  for (const [index, game] of games.entries()) {
+    await server.play(game, "U");
+    const { status } = await server.send("POST", "/games", { size: 3 });
+    assert.equal(status, index < 4 ? 503 : 201);
+    await server.send("DELETE", `/games/${game.id}`);
+  }
+  await server.stop();
+});
+
+for (const [statement, cause] of [
+  ["PRAGMA user_version = 2", /format version 2/],
+  ["PRAGMA application_id = 7", /not a bridge-game database/],
+  ["DROP TABLE games", /no such table/],
+  ["UPDATE games SET stepped = 21 WHERE serial = 2", /impossible game, with serial 2/],
+  ["UPDATE games SET salt = x'00' WHERE serial = 3", /impossible game, with serial 3/],
+  ["UPDATE games SET id = zeroblob(16)", /impossible game, with serial 2/],
+]) {
+  test(`a file is refused untouched after ${statement}`, async () => {
+    const file = copyOfVersion1();
+    sql(file, statement);
+    await assertRefusedUntouched(file, cause);
+  });
+}
+
+test("other people's files and damaged ones are refused untouched", async () => {
+  const [database, text, cut, scrambled] = [newFile(), newFile(), ...times(2, copyOfVersion1)];
+  sql(database, "CREATE TABLE accounts (name)");
+  fs.writeFileSync(text, "notes\n");
+  fs.truncateSync(cut, 5000);
+  fs.writeFileSync(scrambled, fs.readFileSync(scrambled).fill(0xff, 4104, 4112));
+  await assertRefusedUntouched(database, /not a bridge-game database/);
+  await assertRefusedUntouched(text, /not a bridge-game database/);
+  await assertRefusedUntouched(cut, /malformed|damaged/);
+  await assertRefusedUntouched(scrambled, /malformed|damaged/);
+});
+
+test("a newer version that is still in a crash's log is refused untouched", async () => {
+  const file = newFile();
+  const server = await startServer(file);
+  await server.create();
+  sql(file, "PRAGMA user_version = 2");
+  await server.process.kill("SIGKILL");
+  await assertRefusedUntouched(file, /format version 2/);
+});
+
+test("a directory that is missing or unwritable is refused", async () => {
+  assert.match(await refusal(`${scratch()}/missing/games.db`), /No such file or directory/);
+  assert.match(await refusal(scratch()), /Is a directory/);
+  const directory = scratch();
+  fs.copyFileSync(GAME, `${directory}/game`); // where a user other than root can reach it
+  fs.chmodSync(directory, 0o555);
+  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+  const line = await refusal(`${directory}/games.db`, [], { game: `${directory}/game`, ...user });
+  fs.chmodSync(directory, 0o700);
+  assert.match(line, /cannot write in the store's directory.*Permission denied/);
+  assert.deepEqual(fs.readdirSync(directory), ["game"]);
+});
+
+test("a second server waits a little for the first to stop, and then gives up", async () => {
+  const file = newFile();
+  const first = await startServer(file);
+  assert.match(await refusal(file), /in use by another server/);
+  const waiting = launchServer(file);
+  await sleep(300);
+  const game = await first.play(await first.create(), "U");
+  await first.stop();
+  const second = await whenReady(waiting);
+  assert.deepEqual((await second.read(game)).json, game);
+  await second.stop();
+});
+
+test("the manual's backup and restore work while the server runs", async () => {
+  const cwd = scratch();
+  const file = `${cwd}/bridge-games.db`;
+  const [backup, restore] = codeBlocks("docs/storage.md", "sh");
+  let server = await startServer(file);
+  const game = await server.play(await server.create(), "U");
+  output("sh", ["-ec", backup], { cwd });
+  assert.equal(fs.statSync(`${cwd}/backup.db`).mode & 0o777, 0o600);
+  await server.play(game, "U");
+  await server.process.kill("SIGKILL");
+  output("sh", ["-ec", restore], { cwd });
+  fs.chmodSync(file, 0o644);
+  server = await startServer(file);
+  assert.deepEqual((await server.read(game)).json, game);
+  await server.play(game, "U");
+  assert.deepEqual(modes(file), [0o600, 0o600, 0o600]);
+  await server.stop();
+});

@@ -1,0 +1,67 @@
+// The metrics and the access log.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { startServer } from "../support/server.js";
+import { output, scratch, until } from "../support/tools.js";
+
+test("metrics count each thing once, and take no label from a client", async () => {
+  const server = await startServer(`${scratch()}/games.db`);
+  const nearlyWon = await server.play(await server.create(), "UU");
+  await server.play(nearlyWon, "U");
+  await server.play(nearlyWon, "U");
+  await server.play(await server.create(), "DQ");
+  await server.send("PURGE", "/invented");
+  await server.get("/games/invented");
+  const { text } = await server.get("/metrics");
+  for (const line of [
+    'bridge_http_requests_total{route="/games",status="201"} 2',
+    'bridge_http_requests_total{route="/games/{id}/moves",status="200"} 5',
+    'bridge_http_requests_total{route="/games/{id}",status="404"} 1',
+    'bridge_http_requests_total{route="unmatched",status="404"} 1',
+    'bridge_http_request_duration_seconds_bucket{le="+Inf"} 10',
+    "bridge_http_request_duration_seconds_count 10",
+    "bridge_games_live 2",
+    "bridge_games_won_total 1",
+    "bridge_games_quit_total 1",
+    "bridge_store_commits_total 7",
+    "bridge_store_changes_total 7",
+    "bridge_store_failures_total 0",
+  ]) {
+    assert.ok(text.includes(`\n${line}\n`), `${line} is not in\n${text}`);
+  }
+  assert.doesNotMatch(text, /invented|PURGE/);
+  assert.equal(output("promtool", ["check", "metrics"], { input: text }), "");
+  await server.stop();
+});
+
+test("the access log has a line a request, and nothing of the client's own", async () => {
+  const server = await startServer("memory", ["--access-log", "--trust-proxy", 1]);
+  const { id } = await server.play(await server.create(), "U");
+  await server.send("PURGE", `/x/${id}?${id}`, undefined, { "X-Forwarded-For": "2001:db8::1" });
+  await server.send("GET", '/games/%0A"', undefined, { "X-Forwarded-For": '"' });
+  await server.stop();
+  const lines = server.process.out.trimEnd().split("\n");
+  const entries = lines.map((line) => {
+    const { time, duration_us, ...rest } = JSON.parse(line);
+    assert.ok(Date.parse(time) > 0 && duration_us >= 0);
+    return rest;
+  });
+  const [client, game] = ["127.0.0.1", id.slice(0, 8)];
+  assert.deepEqual(entries, [
+    { client, method: "POST", route: "/games", game, status: 201 },
+    { client, method: "POST", route: "/games/{id}/moves", game, status: 200 },
+    { client: "2001:db8::1", method: "OTHER", route: "unmatched", status: 404 },
+    { client, method: "GET", route: "/games/{id}", status: 404 },
+  ]);
+});
+
+for (const [state, method] of Object.entries({ closed: "destroy", stalled: "pause" })) {
+  test(`a ${state} log pipe costs lines, not the server`, async () => {
+    const server = await startServer("memory", ["--access-log"]);
+    server.process.child.stdout[method]();
+    await until(() => server.metric("bridge_access_log_dropped_total"));
+    assert.equal((await server.play(await server.create(), "UUU")).status, "won");
+    server.process.child.stdout.destroy();
+    await server.stop();
+  });
+}
