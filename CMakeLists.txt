@@ -27,10 +27,10 @@ pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq)
 
 include(cmake/parts.cmake)
 add_part(engine SOURCES src/engine OFFERS game.h)
-add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h USES PkgConfig::sodium)
+add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h)
 add_part(console SOURCES src/console OFFERS console.h USES engine common)
 add_part(store SOURCES src/store OFFERS record.h store.h
-         USES engine common PkgConfig::sqlite PkgConfig::pq Threads::Threads)
+         USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq Threads::Threads)
 add_part(api SOURCES api OFFERS server.h USES store PkgConfig::cjson PkgConfig::microhttpd)
 
 file(GLOB embedded CONFIGURE_DEPENDS openapi.yaml web/index.html web/assets/*)

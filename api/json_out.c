@@ -1,6 +1,7 @@
 // cJSON prints every document, but the nodes and their text live on the stack, so writing a reply
-// allocates nothing and cannot run out of memory. Numbers are raw items, because cJSON would put
-// each through sprintf and sscanf.
+// allocates nothing and cannot run out of memory. Values that are made here from a fixed alphabet
+// are raw items: cJSON would put each number through sprintf and sscanf, and look at each character
+// of a string twice.
 #include "json_out.h"
 
 #include "bridge/clock.h"
@@ -9,74 +10,82 @@
 #include <cjson/cJSON.h>
 #include <string.h>
 
-// Room for the largest document. Each node has space for a value that is made here.
+// Room for the largest document.
 typedef struct {
-    struct {
-        cJSON node;
-        char text[BRIDGE_ROW_SIZE];
-    } items[24 + BRIDGE_MAX_SIZE];
+    cJSON nodes[24];
     size_t count;
+    char text[JSON_LIMIT]; // the raw items, one after another
+    char *end;
 } Document;
 
-static char *next_text(Document *document) {
-    return document->items[document->count].text;
-}
-
 static cJSON *add(Document *document, cJSON *parent, const char *name, int type, const char *text) {
-    cJSON *node = &document->items[document->count++].node;
+    cJSON *node = &document->nodes[document->count++];
     *node = (cJSON){.type = type, .string = (char *)name, .valuestring = (char *)text};
     cJSON_AddItemToArray(parent, node); // links a member too; a root has no parent to link to
     return node;
 }
 
-static void add_number(Document *document, cJSON *parent, const char *name, int64_t number) {
-    add(document, parent, name, cJSON_Raw, text_from_number((uint64_t)number, next_text(document)));
+// Adds the raw item that has been written from `document->end` up to `end`.
+static void add_written(Document *document, cJSON *parent, const char *name, char *end) {
+    add(document, parent, name, cJSON_Raw, document->end);
+    document->end = end + 1;
 }
 
-static void add_hex(Document *document, cJSON *parent, const char *name, const uint8_t *bytes,
-                    size_t size) {
-    add(document, parent, name, cJSON_String, text_from_bytes(next_text(document), bytes, size));
+static void add_number(Document *document, cJSON *parent, const char *name, int64_t number) {
+    char digits[TEXT_DECIMAL_SIZE];
+    add_written(document, parent, name,
+                stpcpy(document->end, text_from_number((uint64_t)number, digits)));
+}
+
+// For text that needs no escape.
+static void add_plain(Document *document, cJSON *parent, const char *name, const char *text) {
+    add_written(document, parent, name, stpcpy(stpcpy(stpcpy(document->end, "\""), text), "\""));
 }
 
 static void add_map(Document *document, cJSON *parent, const BridgeGame *game) {
     cJSON *map = add(document, parent, "map", cJSON_Array, NULL);
     for (const char *side = "UD"; *side; side++) {
-        bridge_game_row(game, *side, next_text(document));
-        add(document, map, NULL, cJSON_String, next_text(document));
+        char row[BRIDGE_ROW_SIZE];
+        bridge_game_row(game, *side, row);
+        add_plain(document, map, NULL, row);
     }
 }
 
 static void add_steps(Document *document, cJSON *parent, const BridgeGame *game) {
     static const char *const written[2][2] = {
-        {"{\"move\":\"D\",\"safe\":false}", "{\"move\":\"D\",\"safe\":true}"},
-        {"{\"move\":\"U\",\"safe\":false}", "{\"move\":\"U\",\"safe\":true}"},
+        {",{\"move\":\"D\",\"safe\":false}", ",{\"move\":\"D\",\"safe\":true}"},
+        {",{\"move\":\"U\",\"safe\":false}", ",{\"move\":\"U\",\"safe\":true}"},
     };
-    cJSON *steps = add(document, parent, "steps", cJSON_Array, NULL);
+    char *end = stpcpy(document->end, "[");
     for (int tile = 0; tile < game->stepped; tile++) {
         BridgeStep step = bridge_game_step(game, tile);
-        add(document, steps, NULL, cJSON_Raw, written[step.move == 'U'][step.safe]);
+        end = stpcpy(end, &written[step.move == 'U'][step.safe][tile == 0]); // no first comma
     }
+    add_written(document, parent, "steps", stpcpy(end, "]"));
 }
 
 static void add_reveal(Document *document, cJSON *parent, const Record *record) {
+    char text[2 * SALT_SIZE + 1];
     cJSON *reveal = add(document, parent, "reveal", cJSON_Object, NULL);
-    bridge_format(record->game.bridge, next_text(document));
-    add(document, reveal, "bridge", cJSON_String, next_text(document));
-    add_hex(document, reveal, "salt", record->salt, SALT_SIZE);
+    bridge_format(record->game.bridge, text);
+    add_plain(document, reveal, "bridge", text);
+    add_plain(document, reveal, "salt", text_from_bytes(text, record->salt, SALT_SIZE));
 }
 
 static void fill_game(Document *document, cJSON *object, const Record *record) {
     const BridgeGame *game = &record->game;
-    add_hex(document, object, "id", record->id, ID_SIZE);
+    char hex[2 * COMMITMENT_SIZE + 1];
+    add_plain(document, object, "id", text_from_bytes(hex, record->id, ID_SIZE));
     add_number(document, object, "size", game->bridge.size);
-    add(document, object, "status", cJSON_String, record_status(record));
+    add_plain(document, object, "status", record_status(record));
     add(document, object, "success", game->status == BRIDGE_WON ? cJSON_True : cJSON_False, NULL);
     add_number(document, object, "attempts", game->attempts);
     add_map(document, object, game);
     add_steps(document, object, game);
     add_number(document, object, "version", record->version);
-    add_hex(document, object, "commitment", record->commitment, COMMITMENT_SIZE);
-    add(document, object, "expires_at", cJSON_String, clock_format(record->expires_at));
+    add_plain(document, object, "commitment",
+              text_from_bytes(hex, record->commitment, COMMITMENT_SIZE));
+    add_plain(document, object, "expires_at", clock_format(record->expires_at));
     if (record->preset)
         add(document, object, "preset", cJSON_True, NULL);
     if (bridge_game_is_over(game))
@@ -85,6 +94,7 @@ static void fill_game(Document *document, cJSON *object, const Record *record) {
 
 static cJSON *start(Document *document) {
     document->count = 0;
+    document->end = document->text;
     return add(document, NULL, NULL, cJSON_Object, NULL);
 }
 

@@ -15,9 +15,14 @@ static const char *const member_names[MEMBER_COUNT] = {
     [MEMBER_COMMAND] = "command", [MEMBER_VERSION] = "version",
 };
 
+// Most names already differ in their first letter, which saves the call.
+static bool is_named(const char *name, const char *known) {
+    return (*name | 0x20) == (*known | 0x20) && strcasecmp(name, known) == 0;
+}
+
 static unsigned index_of(const char *name, const char *const *names, unsigned count) {
     unsigned index = 0;
-    while (index < count && strcasecmp(name, names[index]) != 0)
+    while (index < count && !is_named(name, names[index]))
         index++;
     return index;
 }
@@ -42,7 +47,7 @@ static bool append(Request *request, char **text, size_t length, const char *dat
 }
 
 void request_add_header(Request *request, const char *name, const char *value) {
-    if (strcasecmp(name, "Content-Length") == 0 && strtoull(value, NULL, 10) > BODY_LIMIT)
+    if (is_named(name, "Content-Length") && strtoull(value, NULL, 10) > BODY_LIMIT)
         request->too_large = true;
     RequestHeader header = index_of(name, header_names, HEADER_COUNT);
     if (header == HEADER_COUNT)

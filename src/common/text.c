@@ -1,6 +1,5 @@
 #include "bridge/text.h"
 
-#include <sodium.h>
 #include <string.h>
 
 static bool is_space(char c) {
@@ -52,8 +51,25 @@ char *text_from_bytes(char *hex, const uint8_t *bytes, size_t size) {
     return hex;
 }
 
+// A table, because branches on random digits mispredict. Each value is one too high, so that 0 can
+// mean "no digit".
+static const uint8_t hex_values[256] = {
+    ['0'] = 1,  2,  3,  4,  5,  6,  7, 8, 9, 10, //
+    ['A'] = 11, 12, 13, 14, 15, 16,              //
+    ['a'] = 11, 12, 13, 14, 15, 16,
+};
+
 bool text_to_bytes(uint8_t *bytes, size_t size, const char *hex, size_t length) {
-    return length == 2 * size && sodium_hex2bin(bytes, size, hex, length, NULL, NULL, NULL) == 0;
+    if (length != 2 * size)
+        return false;
+    for (size_t i = 0; i < size; i++) {
+        int high = hex_values[(uint8_t)hex[2 * i]] - 1;
+        int low = hex_values[(uint8_t)hex[2 * i + 1]] - 1;
+        if (high < 0 || low < 0)
+            return false;
+        bytes[i] = (uint8_t)(high << 4 | low);
+    }
+    return true;
 }
 
 void text_flatten(char *text) {
