@@ -4,6 +4,7 @@ project(bridge-game VERSION 1.0.0 LANGUAGES C
 
 option(BUILD_TESTING "Build the tests and the benchmark's programs" ON)
 option(BRIDGE_WERROR "Treat warnings as errors" OFF)
+option(BRIDGE_FUZZ "Build the libFuzzer target, which needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -92,6 +92,7 @@ Problem answer_game(Api *api, Exchange *exchange, Reply *reply) {
         return problem;
     if (op->outcome == OUTCOME_CHANGED && bridge_game_is_over(&op->record.game))
         ++*(op->record.game.status == BRIDGE_WON ? &api->metrics.won : &api->metrics.quit);
+    reply->reusable = op->verb != STORE_CREATE;
     if (op->verb == STORE_CREATE) {
         text_from_bytes(stpcpy(reply->location, "/games/"), op->record.id, ID_SIZE);
         reply_add_header(reply, "Location", reply->location);

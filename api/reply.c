@@ -5,6 +5,7 @@
 
 void reply_init(Reply *reply) {
     reply->status = 204;
+    reply->reusable = false;
     reply->header_count = reply->body_size = 0;
     reply->body = reply->allocated = NULL;
     reply_add_header(reply, "Cache-Control", "no-store");

@@ -5,16 +5,19 @@
 
 #include "bridge/text.h"
 
+enum { HEADER_LIMIT = 12 };
+
 typedef struct {
     const char *name, *value;
 } Header;
 
 typedef struct {
     int status;
-    Header headers[12];
+    Header headers[HEADER_LIMIT];
     size_t header_count;
     const char *body;
     size_t body_size;
+    bool reusable; // the body is in `json`, and the headers' text never changes or goes away
     // Space for the text that the fields above point to.
     char *allocated;
     char json[JSON_LIMIT];

@@ -46,9 +46,9 @@ int main(int count, char **arguments) {
     struct sockaddr_in address = {.sin_family = AF_INET,
                                   .sin_port = htons(strtol(arguments[1], NULL, 10)),
                                   .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    struct MHD_Daemon *daemon =
-        MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, replies, MHD_OPTION_SOCK_ADDR,
-                         &address, MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)32768, MHD_OPTION_END);
+    struct MHD_Daemon *daemon = MHD_start_daemon(
+        MHD_USE_EPOLL, 0, NULL, NULL, on_request, replies, MHD_OPTION_SOCK_ADDR, &address,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)32768, MHD_OPTION_END);
     if (!daemon)
         return 1;
     struct pollfd source = {MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN,

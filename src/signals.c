@@ -47,7 +47,8 @@ void signals_exit_at_once(void) {
 }
 
 int signals_request_stop(void) {
-    return stop_descriptor = eventfd(0, EFD_CLOEXEC);
+    stop_descriptor = eventfd(0, EFD_CLOEXEC);
+    return stop_descriptor;
 }
 
 void signals_note_drained(void) {

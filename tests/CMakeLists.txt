@@ -60,6 +60,16 @@ if(BRIDGE_CASES)
   check(cases.more $<TARGET_FILE:cases_test> ${BRIDGE_CASES} LABELS native)
 endif()
 
+if(BRIDGE_FUZZ)
+  add_executable(request_fuzz fuzz/request_fuzz.c)
+  target_link_libraries(request_fuzz PRIVATE api)
+  target_link_options(request_fuzz PRIVATE -fsanitize=fuzzer)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/corpus)
+  check(fuzz $<TARGET_FILE:request_fuzz> -seed=1 -runs=500000 -max_len=5000 -verbosity=0
+        -artifact_prefix=${PROJECT_BINARY_DIR}/ ${PROJECT_BINARY_DIR}/corpus tests/fuzz/seeds
+        LABELS native)
+endif()
+
 function(check_system name)
   check(${name} node tests/system/${name}.test.js NEEDS node ${ARGN})
 endfunction()

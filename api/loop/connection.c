@@ -32,6 +32,8 @@ static void on_completed(void *context, struct MHD_Connection *handle, void **st
     Connection *connection = *state;
     if (connection && connection->stage != STAGE_IDLE) {
         request_release(&connection->exchange.request);
+        responses_give_back(&connection->worker->responses, connection->response);
+        connection->response = NULL;
         connection->stage = STAGE_IDLE;
     }
 }
@@ -54,20 +56,6 @@ static void read_head(Connection *connection, const char *method, const char *pa
                               add_field, request);
 }
 
-static enum MHD_Result queue_reply(struct MHD_Connection *handle, const Reply *reply) {
-    struct MHD_Response *response = MHD_create_response_from_buffer(
-        reply->body_size, (void *)reply->body, MHD_RESPMEM_MUST_COPY);
-    if (!response)
-        return MHD_NO;
-    bool whole = true;
-    for (size_t i = 0; whole && i < reply->header_count; i++)
-        whole = MHD_add_response_header(response, reply->headers[i].name, reply->headers[i].value);
-    enum MHD_Result result =
-        whole ? MHD_queue_response(handle, (unsigned)reply->status, response) : MHD_NO;
-    MHD_destroy_response(response);
-    return result;
-}
-
 static enum MHD_Result answer(Connection *connection) {
     Worker *worker = connection->worker;
     Reply reply;
@@ -76,9 +64,11 @@ static enum MHD_Result answer(Connection *connection) {
         reply_add_header(&reply, "Connection", "close");
     connection->stage = STAGE_ANSWERING;
     worker_restart_clock(connection);
-    enum MHD_Result result = queue_reply(connection->handle, &reply);
+    Response *response = connection->response = responses_take(&worker->responses, &reply);
     reply_release(&reply);
-    return result;
+    return response
+               ? MHD_queue_response(connection->handle, (unsigned)reply.status, response->handle)
+               : MHD_NO;
 }
 
 static void on_store_done(StoreOp *op) {

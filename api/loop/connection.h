@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../api.h"
+#include "responses.h"
 
-#include <microhttpd.h>
 #include <sys/queue.h>
 
 typedef struct Worker Worker;
@@ -27,6 +27,7 @@ struct Connection {
     Stage stage;
     int64_t deadline; // in clock_ticks
     Exchange exchange;
+    Response *response; // while it is being sent
     LIST_ENTRY(Connection) siblings;
     Connection *next_in_inbox;
 };

@@ -151,6 +151,7 @@ static void *run(void *context) {
 static void release(Worker *worker) {
     if (worker->daemon)
         MHD_stop_daemon(worker->daemon);
+    responses_release(&worker->responses);
     close(worker->hangups);
     close(worker->wakeup);
 }

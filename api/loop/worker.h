@@ -8,6 +8,7 @@ struct Worker {
     pthread_t thread;
     struct MHD_Daemon *daemon;
     LIST_HEAD(, Connection) connections;
+    Responses responses;
     Connection *arriving;       // the one that libmicrohttpd is being given
     int hangups;                // an epoll set that reports the clients that have closed their end
     int wakeup;                 // an eventfd

@@ -112,7 +112,7 @@ TEST(the_reveal_comes_at_the_end_and_matches_the_commitment) {
         assert_string_equal(printed(reply.json, "reveal"), "");
         if (fell)
             sides[stepped - 1] = 'D';
-        reply = act(game, fell ? 'R' : sides[stepped], -1);
+        reply = act(game, (char)(fell ? 'R' : sides[stepped]), -1);
         assert_in_range(number(reply.json, "attempts"), 1, 21);
     }
     const cJSON *reveal = cJSON_GetObjectItem(reply.json, "reveal");

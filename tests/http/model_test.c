@@ -78,7 +78,9 @@ static void compare(const Model *model, const cJSON *game) {
 static char likely_action(const Model *model) {
     if (random_below(4) == 0 || is(model, "won") || is(model, "quit"))
         return "UDRQ"[random_below(4)];
-    return is(model, "fell") ? "RRQ"[random_below(3)] : model->bridge[strlen(model->moves)];
+    if (is(model, "fell"))
+        return "RRQ"[random_below(3)];
+    return model->bridge[strlen(model->moves)];
 }
 
 static void send_turn(Model *model) {

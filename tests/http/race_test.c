@@ -54,7 +54,7 @@ TEST(the_same_versioned_action_applies_once_and_all_get_the_same_game) {
 TEST(of_up_and_down_at_one_version_one_applies) {
     for (int round = 0; round < 4 * ROUNDS; round++) {
         const char *game = new_game("UUU");
-        Reply replies[2];
+        Reply replies[2] = {0};
         race(game, round % 2 ? "UD" : "DU", 0, replies);
         Reply winner = replies[replies[0].status != 200];
         Reply loser = replies[replies[0].status == 200];

@@ -66,8 +66,8 @@ Reply http_call(Call call) {
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, streams[1]);
     CURLcode result = curl_easy_perform(curl);
     curl_slist_free_all(headers);
-    EACH(stream, streams)
-        fclose(*stream);
+    fclose(streams[0]);
+    fclose(streams[1]);
     Reply reply = {.head = keep(head), .body = keep(body), .json = parsed(body)};
     if (result != CURLE_OK)
         fail_msg("%s %s: %s", call.method, call.path, curl_easy_strerror(result));

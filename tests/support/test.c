@@ -51,7 +51,7 @@ static const char *empty_file(void) {
     else
         atexit(remove_files);
     made = true;
-    strcpy(directory + sizeof directory - 7, "XXXXXX");
+    memset(strrchr(directory, '-') + 1, 'X', 6);
     assert_non_null(mkdtemp(directory));
     return text("%s/games.db", directory);
 }

@@ -13,9 +13,11 @@
 #include <cmocka.h>
 
 #define TEST(name) static void name(void **state)
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared
 #define EACH(item, array)                                                                          \
     for (__typeof__(*(array)) *item = (array); item < (array) + sizeof(array) / sizeof *(array);   \
          item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \

@@ -1,10 +1,11 @@
-// The parts of the API that read headers and count clients.
+// The parts of the API that are hard to drive through a socket.
+#include "../../api/api.h"
 #include "../../api/client.h"
 #include "../../api/language.h"
-#include "../../api/rate.h"
 #include "test.h"
 
 #include <arpa/inet.h>
+#include <errno.h>
 
 static struct in6_addr address(const char *written) {
     struct in6_addr made;
@@ -90,6 +91,25 @@ TEST(a_flood_of_addresses_refuses_none_of_them_and_frees_nobody) {
     assert_int_equal(rate_take(rate, busy, 2), 58);
 }
 
+static void *no_memory(size_t size) {
+    errno = ENOMEM;
+    return NULL;
+}
+
+TEST(running_out_of_memory_is_a_500_and_not_the_clients_fault) {
+    Api *api = keep(api_create(&(ServerConfig){0}, NULL));
+    Exchange exchange = {.request = {.method = "POST", .path = "/games"}};
+    Reply reply;
+    request_add_body(&exchange.request, "{\"size\":3}", 10);
+    cJSON_InitHooks(&(cJSON_Hooks){no_memory, free});
+    assert_false(api_prepare(api, &exchange));
+    api_answer(api, &exchange, &reply);
+    cJSON_InitHooks(NULL);
+    assert_int_equal(reply.status, 500);
+    assert_contains(reply.body, "\"code\":\"internal_error\",\"detail\":\"[ERROR] ");
+    request_release(&exchange.request);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(korean_must_be_ranked_above_english),
@@ -97,6 +117,7 @@ int main(void) {
         cmocka_unit_test(a_client_gets_its_limit_each_minute),
         cmocka_unit_test(ipv6_clients_count_by_64_and_ipv4_ones_alone),
         cmocka_unit_test(a_flood_of_addresses_refuses_none_of_them_and_frees_nobody),
+        cmocka_unit_test(running_out_of_memory_is_a_500_and_not_the_clients_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

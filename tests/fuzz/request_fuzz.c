@@ -1,0 +1,109 @@
+// A libFuzzer target for all that the server parses itself, through to the reply.
+//
+// An input is seven lines: method, path, a query name, Accept-Language, X-Forwarded-For,
+// Access-Control-Request-Headers, and then the body. "@" as a path's id stands for a live game.
+#include "../../api/api.h"
+
+#include "bridge/clock.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REQUIRE(condition) ((condition) ? (void)0 : abort())
+
+static Api *api;
+static iconv_t decoder;
+
+static void set_up(void) {
+    static const ServerConfig config = {
+        .create_rate = 100, .trust_proxy = 2, .access_log = true, .allow_preset = true};
+    REQUIRE(sodium_init() >= 0 && freopen("/dev/null", "w", stdout));
+    api = api_create(&config, store_open(&(StoreConfig){"memory", .ttl = 60, .max_games = 2}));
+    decoder = iconv_open("UTF-32LE", "UTF-8");
+}
+
+static StoreOp perform(StoreVerb verb, Record record, char action) {
+    StoreOp op = {
+        .verb = verb, .now = clock_now(), .record = record, .turn = {action, ANY_VERSION}};
+    store_submit(api->store, &op);
+    return op;
+}
+
+static void require_utf8(const char *text, size_t size) {
+    char decoded[4 * JSON_LIMIT];
+    size_t room = sizeof decoded;
+    REQUIRE(iconv(decoder, (char **)&text, &size, &(char *){decoded}, &room) == 0);
+}
+
+static void check_reply(const Reply *reply) {
+    REQUIRE(statuses[status_index(reply->status)].code == reply->status && reply->status != 500);
+    for (size_t i = 0; i < reply->header_count; i++)
+        REQUIRE(*reply->headers[i].value && !strpbrk(reply->headers[i].value, "\r\n"));
+    if (reply->body != reply->json)
+        return;
+    require_utf8(reply->body, reply->body_size);
+    cJSON *json = cJSON_ParseWithLength(reply->body, reply->body_size);
+    const char *detail = cJSON_GetStringValue(cJSON_GetObjectItem(json, "detail"));
+    REQUIRE(json && (reply->status >= 400) == (detail && strncmp(detail, "[ERROR] ", 8) == 0));
+    cJSON_Delete(json);
+}
+
+static char *next_line(char **at, char *end) {
+    char *line = *at;
+    char *line_end = memchr(line, '\n', (size_t)(end - line));
+    *at = line_end ? line_end + 1 : end;
+    if (line_end)
+        *line_end = '\0';
+    return line;
+}
+
+// Returns the path, to be freed.
+static char *read_request(Request *request, char *at, char *end, const Record *game) {
+    char id[2 * ID_SIZE + 1];
+    char *path = NULL;
+    request->method = next_line(&at, end);
+    const char *given = next_line(&at, end);
+    size_t before = strcspn(given, "@");
+    REQUIRE(asprintf(&path, "%.*s%s%s", (int)before, given,
+                     given[before] ? text_from_bytes(id, game->id, ID_SIZE) : "",
+                     given + before + (given[before] == '@')) >= 0);
+    request->path = path;
+    request_add_query_name(request, next_line(&at, end));
+    request_add_header(request, "Accept-Language", next_line(&at, end));
+    request_add_header(request, "X-Forwarded-For", next_line(&at, end));
+    request_add_header(request, "Access-Control-Request-Headers", next_line(&at, end));
+    size_t half = (size_t)(end - at) / 2;
+    request_add_body(request, at, half);
+    request_add_body(request, at + half, (size_t)(end - at) - half);
+    return path;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!api)
+        set_up();
+    Record game = perform(STORE_CREATE, record_preset((Bridge){.sides = 1, .size = 3}), 0).record;
+    game = perform(STORE_PLAY, game, "UD"[size % 2]).record; // playing, or fallen
+    char *input = calloc(size + 1, 1);
+    REQUIRE(input);
+    memcpy(input, data, size);
+    Exchange exchange = {0};
+    char *path = read_request(&exchange.request, input, input + size, &game);
+    Reply reply;
+    if (api_prepare(api, &exchange))
+        store_submit(api->store, &exchange.op);
+    api_answer(api, &exchange, &reply);
+    check_reply(&reply);
+
+    StoreOp last = perform(STORE_DELETE, game, 0);
+    REQUIRE(reply.status < 400 ||
+            (last.outcome == OUTCOME_CHANGED && last.record.version == game.version));
+    perform(STORE_DELETE, exchange.op.record, 0);
+    reply_release(&reply);
+    request_release(&exchange.request);
+    free(path);
+    free(input);
+    return 0;
+}
