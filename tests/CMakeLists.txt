@@ -83,6 +83,8 @@ check_system(cluster pg_ctl pgbouncer haproxy)
 check_system(manual curl)
 check_system(nginx curl nginx openssl)
 check_system(typescript node_modules)
+check_system(package dpkg-shlibdeps file)
+check_system(compose docker-compose haproxy)
 check(page node tests/page/page.test.js NEEDS node node_modules chromium)
 
 # The replies that all of those note are checked last.

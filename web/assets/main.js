@@ -101,6 +101,8 @@ element("again").addEventListener("click", () => step(leave));
 element("leave").addEventListener("click", () => step(leave));
 element("resend").addEventListener("click", () => state.resendNow?.());
 slider.addEventListener("input", () => update({ size: slider.valueAsNumber }));
+// Turning a phone would otherwise leave the player scrolled out of sight.
+window.addEventListener("resize", () => update({}));
 
 for (const action of new Set(Object.values(KEYS))) {
   element(action).addEventListener("click", () => act(action));

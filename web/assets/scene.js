@@ -43,11 +43,11 @@ export function drawScene(size, game) {
   const won = game?.status === "won";
   const column = won ? size + 1 : (game?.steps.length ?? 0);
   const move = won ? undefined : game?.steps.at(-1)?.move;
-  const { style } = element("bridge");
+  const scene = element("scene");
+  const { style } = scene;
   style.setProperty("--size", `${size}`);
   style.setProperty("--at", `${column}`);
   style.setProperty("--side", `${move ? "UD".indexOf(move) : 0.5}`);
   drawTiles(size, game);
-  const scene = element("scene");
   scene.scrollLeft = (scene.scrollWidth * (column + 1)) / (size + 2) - scene.clientWidth / 2;
 }

@@ -3,7 +3,7 @@
 const en = {
   title: "Cross the Bridge",
   api: "Build on the API (openapi.yaml)",
-  welcome: "One side holds. One breaks.",
+  welcome: "Which side holds?",
   rules: "Pick the upper or lower side of each tile, and remember what held.",
   length: "Bridge length",
   tiles: "{0} tiles",
@@ -52,7 +52,7 @@ const en = {
 const ko = {
   title: "다리 건너기",
   api: "API로 만들어 보기 (openapi.yaml)",
-  welcome: "한쪽은 버티고, 한쪽은 깨집니다",
+  welcome: "어느 쪽이 안전할까요?",
   rules: "칸마다 위와 아래 중 하나를 고르고, 안전했던 쪽을 기억하세요.",
   length: "다리 길이",
   tiles: "{0}칸",

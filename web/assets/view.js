@@ -82,6 +82,7 @@ function showProof(say, { proof, commitment }) {
     element("by-hand").toggleAttribute("open", proof.verdict !== "proven");
   }
   element("proof").hidden = !proof;
+  element("proof").classList.toggle("disproven", proof?.verdict === "disproven");
   setText(element("verdict"), proof ? say(proof.verdict) : "");
   setText(element("command"), proof?.command ?? "");
   setText(element("commitment"), commitment ?? "");
