@@ -1,0 +1,31 @@
+# Both must be Debian 12, or have its package names.
+ARG BUILD_IMAGE=debian:12-slim
+ARG RUNTIME_IMAGE=debian:12-slim
+
+FROM $BUILD_IMAGE AS build
+WORKDIR /source
+COPY scripts/packages.sh scripts/
+RUN bash -ec 'source scripts/packages.sh; install_packages "${BUILD_PACKAGES[@]}"'
+COPY . .
+RUN cmake --preset server \
+    && cmake --build build/server -j "$(nproc)" \
+    && cmake --install build/server --strip --prefix /installed
+
+FROM $RUNTIME_IMAGE
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends \
+        libcjson1 libmicrohttpd12 libpq5 libsodium23 libsqlite3-0 \
+    && apt-get clean && rm -rf /var/lib/apt/lists/* \
+    && groupadd --gid 10001 bridge \
+    && useradd --uid 10001 --gid bridge --home-dir /data --no-create-home bridge \
+    && install -d -o bridge -g bridge /data
+COPY --from=build /installed/bin/bridge-game /usr/local/bin/
+
+# The port is left alone, so that a container host's PORT is honoured.
+ENV BRIDGE_HOST=0.0.0.0 BRIDGE_STORE=/data/bridge-games.db
+USER 10001:10001
+VOLUME /data
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=5s --start-period=20s CMD ["bridge-game", "health"]
+ENTRYPOINT ["bridge-game"]
+CMD ["serve"]

@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import test from "node:test";
+import { BUILD, startServer } from "../support/server.js";
+import { output, scratch } from "../support/tools.js";
+
+test("the package names its libraries, as the Dockerfile does, and serves from anywhere", async () => {
+  const cwd = scratch();
+  output("cpack", ["--config", `${BUILD}/CPackConfig.cmake`], { cwd });
+  const deb = readdirSync(cwd).find((name) => name.endsWith(".deb"));
+  const depends = output("dpkg-deb", ["--field", deb, "Depends"], { cwd }).match(/lib\S+/g);
+  const inImage = readFileSync("Dockerfile", "utf8")
+    .match(/libcjson.*(?= \\)/)[0]
+    .split(" ");
+  assert.deepEqual(depends, ["libc6", ...inImage]);
+  output("dpkg-deb", ["--extract", deb, "root"], { cwd });
+  const server = await startServer("games.db", [], {
+    game: `${cwd}/root/usr/bin/bridge-game`,
+    cwd,
+  });
+  assert.equal((await server.get("/")).text, readFileSync("web/index.html", "utf8"));
+  assert.equal((await server.get("/openapi.yaml")).text, readFileSync("openapi.yaml", "utf8"));
+  assert.equal((await server.play(await server.create(), "UUU")).status, "won");
+  await server.stop();
+});
