@@ -19,7 +19,7 @@
 enum {
     OVERFLOW_CONNECTIONS = 32,
     OWN_DESCRIPTORS = 24, // standard streams, the listener, the store
-    DESCRIPTORS_PER_THREAD = 4,
+    DESCRIPTORS_PER_THREAD = 6,
     FULL_PAUSE_MS = 20, // between looks for room
 };
 

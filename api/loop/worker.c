@@ -7,12 +7,11 @@
 
 #include <poll.h>
 #include <stdlib.h>
-#include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #define PATROL_INTERVAL (250 * MILLISECOND)
-#define SHORT_TIMEOUT (2 * SECOND)     // for an overflow connection, and for any during a stop
+#define SHORT_TIMEOUT (2 * SECOND)     // to overflow, to linger, and to finish in a stop
 #define IDLE_GRACE (100 * MILLISECOND) // in a stop, for a request that is already on the wire
 
 // The wake-up is written under the lock, so that the thread cannot end and close it in between.
@@ -46,6 +45,11 @@ static void forget(Worker *worker, Connection *connection) {
     worker->api->metrics.connections--;
 }
 
+static void end_connection(Worker *worker, Connection *connection) {
+    LIST_REMOVE(connection, siblings);
+    forget(worker, connection);
+}
+
 static void on_connection(void *context, struct MHD_Connection *handle, void **state,
                           enum MHD_ConnectionNotificationCode code) {
     Worker *worker = context;
@@ -55,15 +59,16 @@ static void on_connection(void *context, struct MHD_Connection *handle, void **s
         connection->handle = handle;
         *state = connection;
         LIST_INSERT_HEAD(&worker->connections, connection, siblings);
+    } else if (connection->exchange.request.too_large &&
+               closing_linger(&worker->closing, connection)) {
+        connection->deadline = clock_ticks() + SHORT_TIMEOUT;
     } else {
-        LIST_REMOVE(connection, siblings);
-        forget(worker, connection);
+        end_connection(worker, connection);
     }
 }
 
 static void open_connection(Worker *worker, Connection *connection) {
-    struct epoll_event hangup = {EPOLLRDHUP | EPOLLONESHOT, {.fd = connection->socket}};
-    epoll_ctl(worker->hangups, EPOLL_CTL_ADD, connection->socket, &hangup);
+    closing_watch(&worker->closing, connection->socket);
     worker_restart_clock(connection);
     worker->arriving = connection;
     MHD_add_connection(worker->daemon, connection->socket, (struct sockaddr *)&connection->address,
@@ -89,15 +94,6 @@ static void read_inbox(Worker *worker) {
     }
 }
 
-// libmicrohttpd waits for edges, so it misses a close that arrived together with the last data,
-// and would keep the connection until its deadline. shutdown makes a new edge and loses no reply.
-static void notice_hangups(const Worker *worker) {
-    struct epoll_event events[256];
-    for (int count; (count = epoll_wait(worker->hangups, events, COUNT_OF(events), 0)) > 0;)
-        while (count-- > 0)
-            shutdown(events[count].data.fd, SHUT_RD);
-}
-
 static void shorten_for_stop(Connection *connection, int64_t now) {
     if (connection->stage == STAGE_IDLE && now > connection->worker->stopped_at + IDLE_GRACE)
         connection->deadline = 0;
@@ -107,12 +103,12 @@ static void shorten_for_stop(Connection *connection, int64_t now) {
 
 static void patrol(Worker *worker, int64_t now) {
     Connection *connection;
-    notice_hangups(worker);
+    closing_notice_hangups(&worker->closing);
     LIST_FOREACH(connection, &worker->connections, siblings) {
         if (worker->stopped_at)
             shorten_for_stop(connection, now);
         if (now > connection->deadline && connection->stage != STAGE_WAITING)
-            shutdown(connection->socket, SHUT_RDWR); // libmicrohttpd sees that, and closes it
+            shutdown(connection->socket, SHUT_RDWR); // its reader sees that, and closes it
     }
 }
 
@@ -133,11 +129,16 @@ static void *run(void *context) {
     Worker *worker = context;
     struct pollfd sources[] = {
         {worker->wakeup, POLLIN, 0},
+        {worker->closing.lingering, POLLIN, 0},
         {MHD_get_daemon_info(worker->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
     };
     for (int64_t patrolled_at = 0; !worker->stopped_at || worker->load > 0;) {
-        if (poll(sources, COUNT_OF(sources), patience_of(worker)) > 0 && sources[0].revents)
+        poll(sources, COUNT_OF(sources), patience_of(worker));
+        if (sources[0].revents)
             read_inbox(worker);
+        Connection *drained = sources[1].revents ? closing_drain(&worker->closing) : NULL;
+        if (drained)
+            end_connection(worker, drained);
         MHD_run(worker->daemon);
         int64_t now = clock_ticks();
         if (now - patrolled_at >= patrol_interval(worker)) {
@@ -152,7 +153,7 @@ static void release(Worker *worker) {
     if (worker->daemon)
         MHD_stop_daemon(worker->daemon);
     responses_release(&worker->responses);
-    close(worker->hangups);
+    closing_release(&worker->closing);
     close(worker->wakeup);
 }
 
@@ -160,9 +161,8 @@ bool worker_start(Worker *worker, Api *api) {
     *worker = (Worker){.api = api,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .daemon = connection_start_daemon(on_connection, worker),
-                       .hangups = epoll_create1(EPOLL_CLOEXEC),
                        .wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
-    if (worker->daemon && worker->hangups >= 0 && worker->wakeup >= 0 &&
+    if (closing_init(&worker->closing) && worker->daemon && worker->wakeup >= 0 &&
         pthread_create(&worker->thread, NULL, run, worker) == 0)
         return true;
     release(worker);

@@ -1,7 +1,7 @@
 // One HTTP thread. Other threads touch only its inbox, `load` and `stopped_at`.
 #pragma once
 
-#include "connection.h"
+#include "closing.h"
 
 struct Worker {
     Api *api;
@@ -9,8 +9,8 @@ struct Worker {
     struct MHD_Daemon *daemon;
     LIST_HEAD(, Connection) connections;
     Responses responses;
-    Connection *arriving;       // the one that libmicrohttpd is being given
-    int hangups;                // an epoll set that reports the clients that have closed their end
+    Connection *arriving; // the one that libmicrohttpd is being given
+    Closing closing;
     int wakeup;                 // an eventfd
     pthread_mutex_t lock;       // guards the inbox
     Connection *inbox;          // new connections, and those whose store operation is done

@@ -9,7 +9,9 @@ int64_t clock_ticks(void) {
 }
 
 int64_t clock_now(void) {
-    return time(NULL);
+    struct timespec now; // not time(), which lags by up to a kernel tick
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec;
 }
 
 const char *clock_format(int64_t seconds) {

@@ -1,6 +1,8 @@
 // The game routes: their replies, resending, and the commitment.
 #include "http.h"
 
+#include "bridge/clock.h"
+
 #include <ctype.h>
 #include <sodium.h>
 #include <time.h>
@@ -13,7 +15,7 @@ static time_t expiry_of(Reply reply) {
 }
 
 TEST(a_new_game_is_a_201_with_its_location) {
-    time_t before = time(NULL);
+    time_t before = clock_now();
     Reply reply = post("/games", "{\"size\": 3}");
     const char *id = string(reply.json, "id");
     assert_int_equal(reply.status, 201);
@@ -26,7 +28,7 @@ TEST(a_new_game_is_a_201_with_its_location) {
              "\"map\":[\"[  ]\",\"[  ]\"],\"steps\":[],\"version\":0,\"commitment\":\"%s\","
              "\"expires_at\":\"%s\"}\n",
              id, string(reply.json, "commitment"), string(reply.json, "expires_at")));
-    assert_in_range(expiry_of(reply), before + 86400, time(NULL) + 86400);
+    assert_in_range(expiry_of(reply), before + 86400, clock_now() + 86400);
     assert_string_equal(get(header(reply, "Location")).body, reply.body);
     assert_string_not_equal(string(post("/games", "{\"size\": 3}").json, "id"), id);
 }
@@ -151,7 +153,7 @@ TEST(a_game_expires_though_it_is_read) {
     start_server("--ttl 2");
     const char *game = new_game("UUU");
     time_t expiry = expiry_of(get(game));
-    while (time(NULL) < expiry) {
+    while (clock_now() < expiry) {
         get(game);
         usleep(100000);
     }

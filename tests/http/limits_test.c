@@ -11,6 +11,11 @@ static Reply exchange(int socket, const char *request) {
     return socket_receive(socket, request);
 }
 
+static long number_of_connections(void) {
+    const char *name = "\nbridge_http_connections ";
+    return strtol(strstr(get("/metrics").body, name) + strlen(name), NULL, 10);
+}
+
 static Reply create_for(const char *first, const char *second) {
     return call(
         "/games", .body = "{\"size\":3}",
@@ -33,6 +38,15 @@ TEST(a_declared_oversized_body_is_refused_before_it_is_sent) {
     assert_problem(exchange(socket, "POST /games HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\n"
                                     "Content-Length: 99999999999\r\n\r\n"),
                    413, "body_too_large");
+    close(socket);
+}
+
+TEST(a_client_that_sends_megabytes_before_it_reads_still_gets_its_413) {
+    int socket = socket_connect();
+    assert_problem(exchange(socket, written_post("/games", repeated(" ", 16 << 20))), 413,
+                   "body_too_large");
+    for (int waited = 0; number_of_connections() > 1; waited++, usleep(50000))
+        assert_in_range(waited, 0, 400); // the server lets go, though the client does not
     close(socket);
 }
 
@@ -116,6 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_body_over_4_kib_is_a_413),
         SERVER_TEST(a_declared_oversized_body_is_refused_before_it_is_sent),
+        SERVER_TEST(a_client_that_sends_megabytes_before_it_reads_still_gets_its_413),
         SERVER_TEST(headers_have_room_for_cookies_and_then_a_limit),
         OWN_SERVER_TEST(a_full_server_refuses_new_games_and_serves_live_ones),
         OWN_SERVER_TEST(the_create_rate_counts_good_creates_by_peer),

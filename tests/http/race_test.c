@@ -66,7 +66,7 @@ TEST(of_up_and_down_at_one_version_one_applies) {
 
 TEST(twenty_unversioned_moves_get_versions_1_to_20_once_each) {
     for (int round = 0; round < ROUNDS; round++) {
-        Reply replies[20];
+        Reply replies[20] = {0};
         int seen[21] = {0};
         race(new_game(repeated("U", 20)), repeated("U", 20), -1, replies);
         EACH(reply, replies) {

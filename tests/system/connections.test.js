@@ -21,6 +21,7 @@ test("clients that vanish at any stage leave nothing behind", async () => {
     `${head}Transfer-Encoding: chunked\r\n\r\n4\r\n{"si`,
     `${head}Transfer-Encoding: chunked\r\n\r\n4\r\n{"si\r\nnot a size\r\n`,
     `${head}Transfer-Encoding: chunked\r\n\r\n2000\r\n${" ".repeat(5000)}`,
+    `${head}Content-Length: 9000\r\n\r\n{"si`,
     `${head}Content-Length: 10\r\n\r\n{"size":3}`,
     CREATE.repeat(3),
   ];
@@ -52,7 +53,7 @@ test("it raises its descriptor limit, rests when that is reached, and serves aga
   await sleep(1000);
   assert.ok(cpuSeconds(server.process.pid) - cpuBefore < 0.5, "it spins");
   assert.equal(waiting.received, "");
-  assert.match(server.process.err, /at the limit of 136 connections/);
+  assert.match(server.process.err, /at the limit of 132 connections/);
   for (const socket of crowd) socket.destroy();
   await until(() => waiting.received.includes(" 201 "));
   await server.stop();
