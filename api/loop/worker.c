@@ -71,8 +71,11 @@ static void open_connection(Worker *worker, Connection *connection) {
     closing_watch(&worker->closing, connection->socket);
     worker_restart_clock(connection);
     worker->arriving = connection;
-    MHD_add_connection(worker->daemon, connection->socket, (struct sockaddr *)&connection->address,
-                       connection->address_size);
+    bool taken =
+        MHD_add_connection(worker->daemon, connection->socket,
+                           (struct sockaddr *)&connection->address, connection->address_size);
+    if (taken && worker->arriving) // 0.9.75 starts a connection at once, and 1.0 in its next run
+        MHD_run(worker->daemon);
     if (worker->arriving) // refused, and its socket closed
         forget(worker, worker->arriving);
 }
