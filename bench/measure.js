@@ -1,8 +1,8 @@
 // Putting load on a server, and reading off what it cost.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { closeSync, fdatasyncSync, openSync, readFileSync, writeSync } from "node:fs";
 import { BUILD, startServer } from "../tests/support/server.js";
-import { cpuSeconds, launch } from "../tests/support/tools.js";
+import { cpuSeconds, launch, scratch, times } from "../tests/support/tools.js";
 
 /** @typedef {{port: number, process: {pid: number}}} Server */
 
@@ -56,6 +56,18 @@ export function resident({ process }) {
   return (
     1024 * Number(readFileSync(`/proc/${process.pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1])
   );
+}
+
+/** The disk's mean time to overwrite a page and sync it, which bounds the file store. */
+export function syncMicroseconds() {
+  const file = openSync(`${scratch()}/page`, "w");
+  const started = performance.now();
+  times(500, () => {
+    writeSync(file, Buffer.alloc(4096), 0, 4096, 0);
+    fdatasyncSync(file);
+  });
+  closeSync(file);
+  return ((performance.now() - started) * 1000) / 500;
 }
 
 /**

@@ -5,8 +5,9 @@ import { BUILD, Client } from "../tests/support/server.js";
 import { freePort, launch, scratch, sleep, until } from "../tests/support/tools.js";
 import * as measure from "./measure.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
-const [WARM_UP, SECONDS] = [2, 4];
+const ROUNDS = Number(process.env.ROUNDS ?? 11);
+// Many short rounds, so that both sides of a ratio see the machine in the same mood.
+const [WARM_UP, SECONDS] = [1, 2];
 const CONNECTIONS = [64, 256];
 
 /** @param {(port: number) => string[]} command */
@@ -18,6 +19,12 @@ async function startBaseline(command) {
 }
 
 const startFastify = () => startBaseline((port) => ["node", "bench/fastify.js", `${port}`]);
+
+async function startWarmFastify() {
+  const server = await startFastify();
+  await measure.load(server, 64, 2); // for its JIT
+  return server;
+}
 
 /**
  * @param {Promise<any>} starting a server
@@ -84,7 +91,7 @@ const contenders = {
     ),
   memory: (c) => contend(measure.startPinned("memory"), c),
   file: (c) => contend(measure.startPinned(`${scratch()}/games.db`), c),
-  Fastify: (c) => contend(startFastify(), c),
+  Fastify: (c) => contend(startWarmFastify(), c),
   "10,000 games": (c) => contend(startSteady(1e4), c),
   "1,000,000 games": (c) => contend(startSteady(1e6), c),
   PostgreSQL: (c) => contend(startOnPostgres(), c),
@@ -93,7 +100,9 @@ const contenders = {
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(contenders);
 const results = [];
+const syncs = [];
 for (let round = 1; round <= ROUNDS; round++) {
+  syncs.push(measure.syncMicroseconds());
   for (const connections of CONNECTIONS) {
     for (const name of round % 2 ? chosen : chosen.toReversed()) {
       console.error(`round ${round}, ${connections} connections: ${name}`);
@@ -188,6 +197,7 @@ measure.printTable(
   ],
 );
 console.log(`A game is ${turns + 1} requests on average, and a reply's body ${replyLength} bytes.`);
+console.log(`One page written and synced takes ${cell(syncs, 0)} µs.`);
 for (const name of chosen.filter((contender) => contender.endsWith("games"))) {
   console.log(`Live at the end of "${name}": ${cell(series(name, 64, "live"), 0)}.`);
 }

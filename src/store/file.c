@@ -109,6 +109,8 @@ static void write_batch(FileStore *store, StoreOp *batch) {
 
 static void *run_writer(void *context) {
     FileStore *store = context;
+    // On a shared core, do not interrupt an HTTP thread at the first change of its round.
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
     while (!queue_is_finished(&store->queue)) {
         StoreOp *batch = queue_take(&store->queue, BATCH_LIMIT, 60 * SECOND);
         if (batch)

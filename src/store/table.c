@@ -74,12 +74,15 @@ const Slot *table_find(const Table *table, const uint8_t id[static ID_SIZE]) {
 
 void table_put(Table *table, const Record *record, int64_t row) {
     uint32_t *link = link_to(table, record->id);
-    if (!*link)
+    bool added = !*link;
+    if (added)
         *link = take_slot(table);
     Slot *slot = &table->slots[*link];
+    bool in_place = !added && slot->record.expires_at == record->expires_at;
     slot->record = *record;
     slot->row = row;
-    settle(table, *link, slot->place);
+    if (!in_place)
+        settle(table, *link, slot->place);
 }
 
 void table_remove(Table *table, const uint8_t id[static ID_SIZE]) {
