@@ -28,7 +28,7 @@ export async function run(command, seconds) {
  * @param {string} [mode] see players.lua
  */
 export async function load(server, connections, seconds, mode = "real") {
-  const wrk = ["wrk", "-t1", `-c${connections}`, `-d${seconds}`, "-s", "bench/players.lua"];
+  const wrk = ["wrk", "-t1", "-T10", `-c${connections}`, `-d${seconds}`, "-s", "bench/players.lua"];
   const cpuBefore = cpuSeconds(server.process.pid);
   const out = await run([...LOAD_CORE, ...wrk, `http://127.0.0.1:${server.port}`, mode], seconds);
   const seen = JSON.parse(out.slice(out.indexOf("{")));
