@@ -22,7 +22,7 @@ static void fill(Store *store, int64_t games) {
         int pending = 0;
         for (StoreOp *op = ops; op < ops + AT_ONCE && made < games; op++, made++) {
             *op = (StoreOp){.verb = STORE_CREATE,
-                            .now = start + made * ttl / games,
+                            .now = start + (made + 1) * ttl / games,
                             .record = record_random(BRIDGE_MAX_SIZE),
                             .done = on_done};
             pending += store_submit(store, op) == STORE_PENDING;

@@ -52,7 +52,7 @@ test("a version 1 file opens whole, and its games go on", async () => {
 
 test("deleted games, and those that expire while it is down, leave the file", async () => {
   const file = newFile();
-  let server = await startServer(file, ["--ttl", 2]);
+  let server = await startServer(file, ["--ttl", 3]);
   const [deleted, expiring] = [await server.create(), await server.create()];
   await server.send("DELETE", `/games/${deleted.id}`);
   assert.equal(sql(file, "SELECT lower(hex(id)) FROM games"), expiring.id);
