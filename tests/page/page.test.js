@@ -14,7 +14,10 @@ const versionOf = async (game) => (await server.read(game)).json.version;
 async function listen(t, handler) {
   const other = createServer(handler).listen(0, "127.0.0.1");
   await once(other, "listening");
-  t.after(() => other.close().closeAllConnections());
+  t.after(() => {
+    other.close();
+    other.closeAllConnections();
+  });
   return `http://127.0.0.1:${other.address().port}`;
 }
 
