@@ -39,7 +39,7 @@ endfunction()
 set(on_postgres node tests/support/with-postgres.js)
 set(postgres node pg_ctl)
 
-foreach(name engine record table guards console options)
+foreach(name engine record table census guards console options)
   check(${name} $<TARGET_FILE:${name}_test> LABELS native)
 endforeach()
 

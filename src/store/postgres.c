@@ -7,6 +7,7 @@
 // An operation waits at most PATIENCE for a thread, then at most PATIENCE for the database. Only
 // a connected thread takes one, and while there is none they all fail at once.
 #include "backend.h"
+#include "census.h"
 #include "pg_games.h"
 #include "queue.h"
 
@@ -20,10 +21,7 @@
 #define PATIENCE (2 * SECOND)
 #define RECONNECT_PAUSE (200 * MILLISECOND)
 
-enum {
-    CONNECTIONS = 8,
-    RECOUNT_SECONDS = 10, // counting reads every row
-};
+enum { CONNECTIONS = 8 };
 
 typedef struct {
     Store base;
@@ -32,27 +30,25 @@ typedef struct {
     int thread_count;
     pthread_mutex_t lock; // guards `connected`, and keeps the queue empty while that is 0
     int connected;
-    PgLink first;               // the connection that checked the tables, until a thread takes it
-    _Atomic int64_t games;      // the last count, plus this server's creates, less its deletes
-    _Atomic int64_t counted_at; // in seconds
+    PgLink first; // the connection that checked the tables, until a thread takes it
+    Census census;
 } PostgresStore;
 
 // Each of these returns false if the database failed.
 
-static bool recount(PostgresStore *store, PgLink *link, int64_t now, int64_t max_age) {
-    int64_t counted_at = store->counted_at;
-    if (llabs(now - counted_at) < max_age ||
-        !atomic_compare_exchange_strong(&store->counted_at, &counted_at, now))
+static bool count_if_due(PostgresStore *store, PgLink *link, int64_t now) {
+    int64_t ticket;
+    if (!census_begin_count(&store->census, now, &ticket))
         return true;
     int64_t games = pg_games_count(link, now);
     if (games >= 0)
-        store->games = games;
+        census_end_count(&store->census, ticket, games);
     return games >= 0;
 }
 
 static bool sweep(PostgresStore *store, PgLink *link, StoreOp *op) {
     int64_t removed = pg_games_sweep(link, op->now);
-    if (removed < 0 || !recount(store, link, op->now, RECOUNT_SECONDS))
+    if (removed < 0 || !count_if_due(store, link, op->now))
         return false;
     op->outcome = removed ? OUTCOME_CHANGED : OUTCOME_UNCHANGED;
     store_note_recovery(&store->base);
@@ -60,24 +56,23 @@ static bool sweep(PostgresStore *store, PgLink *link, StoreOp *op) {
 }
 
 static bool create(PostgresStore *store, PgLink *link, StoreOp *op) {
-    int max_games = store->base.config.max_games;
-    if (store->games >= max_games && !recount(store, link, op->now, 1))
-        return false;
-    if (store->games++ >= max_games) {
-        store->games--;
+    if (!census_begin_create(&store->census)) {
         op->outcome = OUTCOME_FULL;
-        return true;
+        if (!count_if_due(store, link, op->now))
+            return false;
+        if (!census_begin_create(&store->census))
+            return true;
     }
     store_decide(&store->base, op, NULL);
-    if (pg_games_insert(link, &op->record) < 0) {
-        store->games--;
-        return false;
-    }
-    store_note_commit(&store->base, 1);
-    return true;
+    bool inserted = pg_games_insert(link, &op->record) >= 0;
+    census_end_create(&store->census);
+    if (inserted)
+        store_note_commit(&store->base, 1);
+    return inserted;
 }
 
 static bool read_and_change(PostgresStore *store, PgLink *link, StoreOp *op) {
+    int64_t ticket = census_begin_delete(&store->census);
     int64_t rows;
     do {
         Record stored;
@@ -88,7 +83,8 @@ static bool read_and_change(PostgresStore *store, PgLink *link, StoreOp *op) {
         if ((rows = pg_games_replace(link, &op->record, stored.version)) < 0)
             return false;
     } while (rows == 0);
-    store->games -= op->verb == STORE_DELETE;
+    if (op->verb == STORE_DELETE)
+        census_end_delete(&store->census, ticket);
     store_note_commit(&store->base, 1);
     return true;
 }
@@ -165,8 +161,7 @@ static StoreProgress submit(Store *base, StoreOp *op) {
 
 static size_t count(Store *base, int64_t now) {
     (void)now;
-    int64_t games = ((PostgresStore *)base)->games;
-    return games > 0 ? (size_t)games : 0;
+    return (size_t)census_games(&((PostgresStore *)base)->census);
 }
 
 static void close_store(Store *base) {
@@ -190,7 +185,7 @@ static bool start(PostgresStore *store) {
     link->deadline = clock_ticks() + 10 * SECOND;
     if (!pg_games_prepare(link))
         return false;
-    if (!recount(store, link, clock_now(), 0))
+    if (!count_if_due(store, link, clock_now()))
         return log_error("cannot read the games in PostgreSQL: %s", link->error);
     store->connected = 1;
     for (; store->thread_count < CONNECTIONS; store->thread_count++)
@@ -207,6 +202,7 @@ Store *postgres_store_open(const StoreConfig *config) {
     }
     *store = (PostgresStore){.base = {submit, count, close_store, .config = *config},
                              .queue = QUEUE_EMPTY,
+                             .census = CENSUS_OF(config->max_games),
                              .lock = PTHREAD_MUTEX_INITIALIZER};
     if (start(store))
         return &store->base;

@@ -153,6 +153,7 @@ TEST(a_sweep_removes_the_expired_and_no_others) {
 
 TEST(a_full_store_evicts_nothing_and_a_delete_makes_room) {
     Record game = create("UUU");
+    now += 1; // a store that counts its games is then due to, with creates in flight
     assert_int_equal(create_together(MAX_GAMES + 20), MAX_GAMES - 1);
     assert_int_equal(perform(creation("UUU")).outcome, OUTCOME_FULL);
     assert_int_equal(play(game, 'U', 0), OUTCOME_CHANGED);
