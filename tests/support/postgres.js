@@ -1,6 +1,6 @@
 // Throw-away PostgreSQL clusters on loopback.
 import { appendFileSync, chownSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { atExit, childrenOf, freePort, output, scratch } from "./tools.js";
+import { atExit, childrenOf, freePort, freeze, output, scratch } from "./tools.js";
 
 export const PASSWORD = "hunter2";
 
@@ -37,7 +37,7 @@ export class Cluster {
     );
     atExit(() => {
       if (!existsSync(`${data}/postmaster.pid`)) return;
-      cluster.signal("SIGCONT");
+      cluster.thaw();
       cluster.stop("immediate");
     });
     cluster.start();
@@ -64,11 +64,23 @@ export class Cluster {
     return output("psql", [this.url, "-XAtqc", statement]);
   }
 
-  /** Signals the cluster's every process. */
-  signal(name) {
-    const postmaster = Number.parseInt(readFileSync(`${this.data}/postmaster.pid`, "utf8"), 10);
-    process.kill(postmaster, name);
-    for (const child of childrenOf(postmaster)) {
+  /** The postmaster must have stopped first, or a backend that it is forking would go on. */
+  async freeze() {
+    await freeze(this.#postmaster);
+    this.#signalChildren("SIGSTOP");
+  }
+
+  thaw() {
+    this.#signalChildren("SIGCONT");
+    process.kill(this.#postmaster, "SIGCONT");
+  }
+
+  get #postmaster() {
+    return Number.parseInt(readFileSync(`${this.data}/postmaster.pid`, "utf8"), 10);
+  }
+
+  #signalChildren(name) {
+    for (const child of childrenOf(this.#postmaster)) {
       try {
         process.kill(child, name);
       } catch {

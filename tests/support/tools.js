@@ -83,8 +83,16 @@ export const times = (count, make) => Array.from({ length: count }, (_, index) =
 export const childrenOf = (pid) =>
   readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean).map(Number);
 
+const statOf = (pid) => readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+
+/** Returns once SIGSTOP has taken effect. */
+export async function freeze(pid) {
+  process.kill(pid, "SIGSTOP");
+  await until(() => statOf(pid)[0] === "T", `process ${pid} to stop`);
+}
+
 export function cpuSeconds(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  const fields = statOf(pid);
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import test from "node:test";
 import { BUILD, Client, startServer, writtenPost } from "../support/server.js";
-import { cpuSeconds, sleep, times, until } from "../support/tools.js";
+import { cpuSeconds, freeze, sleep, times, until } from "../support/tools.js";
 
 const CREATE = writtenPost("/games", { size: 3 });
 const slowStore = (ms) => ({ game: `${BUILD}/tests/bridge-game-deferring`, env: { DEFER_MS: ms } });
@@ -28,7 +28,7 @@ test("clients that vanish at any stage leave nothing behind", async () => {
   for (const vanish of ["destroy", "resetAndDestroy", "end"]) {
     for (const ms of [0, 20]) {
       // With no pause, the stopped server finds each client's data and its close together.
-      if (!ms) server.process.child.kill("SIGSTOP");
+      if (!ms) await freeze(server.process.pid);
       const sockets = await Promise.all(stages.map((stage) => server.socket(stage)));
       await sleep(ms);
       for (const socket of sockets) socket[vanish]();

@@ -105,7 +105,8 @@ test("it reconnects after a restart", async () => {
 test("a frozen database blocks no HTTP thread, and no stop", async (t) => {
   const [server, stopping] = await Promise.all(times(2, () => startServer(url, ["--threads", 1])));
   const game = await server.create();
-  cluster.signal("SIGSTOP");
+  t.after(() => cluster.thaw()); // after a failure too, for the tests that follow
+  await cluster.freeze();
   const started = Date.now();
   const refused = assertUnavailable(server, game).then(() => Date.now() - started);
   const inFlight = stopping.act(game, "U");
@@ -114,7 +115,7 @@ test("a frozen database blocks no HTTP thread, and no stop", async (t) => {
   await stopping.stop();
   assert.equal((await inFlight).status, 503);
   t.diagnostic(`all 40 requests had their 503 after ${await refused} ms`);
-  cluster.signal("SIGCONT");
+  cluster.thaw();
   await assertRecovers(server, game);
 });
 
