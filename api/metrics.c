@@ -1,6 +1,7 @@
 #include "metrics.h"
 
 #include "bridge/clock.h"
+#include "bridge/text.h"
 
 #include <inttypes.h>
 
@@ -65,7 +66,7 @@ void metrics_write(const Metrics *metrics, Store *store, FILE *out) {
     };
     write_requests(metrics, out);
     write_latencies(metrics, out);
-    for (size_t i = 0; i < sizeof plain / sizeof *plain; i++) {
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
         describe(out, plain[i].name, plain[i].type, plain[i].help);
         fprintf(out, "%s %" PRIu64 "\n", plain[i].name, plain[i].value);
     }

@@ -56,8 +56,6 @@ static bool drop(PgLink *link, const char *error) {
 }
 
 static void ignore_notice(void *context, const char *message) {
-    (void)context;
-    (void)message;
 }
 
 bool pg_connect(PgLink *link, const char *url) {

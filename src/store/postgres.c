@@ -72,7 +72,8 @@ static bool create(PostgresStore *store, PgLink *link, StoreOp *op) {
 }
 
 static bool read_and_change(PostgresStore *store, PgLink *link, StoreOp *op) {
-    int64_t ticket = census_begin_delete(&store->census);
+    bool deleting = op->verb == STORE_DELETE;
+    int64_t ticket = deleting ? census_begin_delete(&store->census) : 0;
     int64_t rows;
     do {
         Record stored;
@@ -83,7 +84,7 @@ static bool read_and_change(PostgresStore *store, PgLink *link, StoreOp *op) {
         if ((rows = pg_games_replace(link, &op->record, stored.version)) < 0)
             return false;
     } while (rows == 0);
-    if (op->verb == STORE_DELETE)
+    if (deleting)
         census_end_delete(&store->census, ticket);
     store_note_commit(&store->base, 1);
     return true;
@@ -160,7 +161,6 @@ static StoreProgress submit(Store *base, StoreOp *op) {
 }
 
 static size_t count(Store *base, int64_t now) {
-    (void)now;
     return (size_t)census_games(&((PostgresStore *)base)->census);
 }
 
