@@ -42,7 +42,8 @@ add_custom_command(OUTPUT embedded.c
 target_sources(api PRIVATE embedded.c)
 target_include_directories(api PRIVATE api)
 
-add_library(main OBJECT src/main.c src/option_table.c src/options.c src/signals.c)
+file(GLOB cli CONFIGURE_DEPENDS src/cli/*.c)
+add_library(main OBJECT ${cli})
 target_compile_definitions(main PRIVATE BRIDGE_GAME_VERSION="${PROJECT_VERSION}")
 target_compile_options(main PRIVATE -Wconversion)
 target_link_libraries(main PUBLIC api console)
