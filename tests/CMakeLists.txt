@@ -1,6 +1,6 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
-set(BRIDGE_CASES "" CACHE FILEPATH "More games for tests/http/cases_test.c to play")
+set(BRIDGE_CASES "" CACHE FILEPATH "More games for tests/cli/cases_test.c to play")
 set(replies ${CMAKE_CURRENT_BINARY_DIR}/replies)
 
 add_library(support STATIC support/http.c support/process.c support/test.c)
@@ -21,7 +21,7 @@ target_link_libraries(deferring PUBLIC store)
 target_link_options(deferring INTERFACE LINKER:--wrap=store_open)
 add_executable(bridge-game-deferring)
 target_link_libraries(bridge-game-deferring PRIVATE main deferring)
-add_executable(deferring_store_test unit/store_test.c)
+add_executable(deferring_store_test store/store_test.c)
 target_link_libraries(deferring_store_test PRIVATE support deferring)
 
 # check(NAME command... [NEEDS programs...] [ENV variables...] [LABELS labels...])
