@@ -81,6 +81,6 @@ int main(int count, char **arguments) {
         SERVER_TEST(every_game_agrees_through_http),
         cmocka_unit_test(every_game_agrees_through_the_console),
     };
-    path = count == 2 ? arguments[1] : "";
+    path = count == 2 ? arguments[1] : "tests/data/games.jsonl";
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,5 @@
+// Needs: node_modules chromium
+// Release build only.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, request } from "node:http";

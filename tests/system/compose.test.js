@@ -1,4 +1,6 @@
 // As much of compose.yaml as can be checked without a container engine.
+// Needs: docker-compose haproxy
+// Release build only.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";

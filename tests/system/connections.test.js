@@ -1,4 +1,5 @@
 // Clients that vanish, the connection limit, and stopping.
+// Needs: prlimit
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import test from "node:test";

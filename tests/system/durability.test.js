@@ -1,5 +1,6 @@
 // An acknowledged change is never lost: not to a kill, a stop, a missing sync or a failed write.
 // $ROUNDS sets the number of kills.
+// Needs: strace prlimit
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import test from "node:test";

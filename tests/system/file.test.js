@@ -1,4 +1,5 @@
 // The file store across restarts, and the files that it refuses.
+// Needs: sqlite3
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, relative } from "node:path";

@@ -1,4 +1,6 @@
 // The manual's curl examples, as they are written. Only their port is redirected.
+// Needs: curl jq
+// Release build only.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";

@@ -1,4 +1,6 @@
 // The manual's nginx example, with only its ports and folders changed.
+// Needs: curl nginx openssl
+// Release build only.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";

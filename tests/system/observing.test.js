@@ -1,4 +1,5 @@
 // The metrics and the access log.
+// Needs: promtool
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";

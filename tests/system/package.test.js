@@ -1,3 +1,5 @@
+// Needs: dpkg-shlibdeps file
+// Release build only.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";

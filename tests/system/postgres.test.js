@@ -1,4 +1,5 @@
 // Starting on PostgreSQL, and living through its troubles.
+// Needs: pg_ctl
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";

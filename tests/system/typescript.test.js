@@ -1,4 +1,6 @@
 // The manual's front-end example, as it is written, on types generated from the served description.
+// Needs: node_modules
+// Release build only.
 import assert from "node:assert/strict";
 import { symlinkSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
