@@ -97,7 +97,9 @@ static bool check_format(const GameFile *file) {
     if (version != FORMAT_VERSION)
         return log_error("the store %s has format version %lld, and this release reads version %d",
                          file->path, (long long)version, FORMAT_VERSION);
-    return query_number(file, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", &sound) &&
+    // Not pragma_quick_check(1): from 3.46, SQLite takes that argument for a table's name.
+    return query_number(file, "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1",
+                        &sound) &&
            (sound || log_error("the store %s is damaged", file->path));
 }
 
