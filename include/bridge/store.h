@@ -64,7 +64,17 @@ struct Store {
 
 typedef enum { STORE_MEMORY, STORE_FILE, STORE_POSTGRES, STORE_UNKNOWN } StoreKind;
 
+// A location that looks mistaken is STORE_UNKNOWN, unless a file of that name exists.
 StoreKind store_kind(const char *location);
+// NULL if the location makes sense as a path, or else what it should have been.
+const char *store_path_mistake(const char *location);
+bool store_file_exists(const char *location);
+// Logs one line, which names `source` and shows no password, if the location cannot be right.
+bool store_check_location(const char *location, const char *source);
+
+// Copies a file store, whose server may be running, to a new file. Logs one line on failure.
+bool store_backup(const char *location, const char *target);
+
 // Logs one line and returns NULL on failure.
 Store *store_open(const StoreConfig *config);
 

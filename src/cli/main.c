@@ -23,7 +23,7 @@ static void fill_standard_streams(void) {
 // The port comes first, so that a second server started by mistake leaves no file behind.
 static bool serve(const Options *options) {
     fill_standard_streams();
-    signals_exit_at_once();
+    signals_install();
     int listener = server_listen(options->server.host, options->server.port);
     Store *store = listener < 0 ? NULL : store_open(&options->store);
     if (!store)
@@ -45,6 +45,11 @@ static bool play(const Options *options) {
     return console_play(&console);
 }
 
+static bool back_up(const Options *options) {
+    signals_hold(); // so that no partial copy is left behind
+    return store_backup(options->store.location, options->backup);
+}
+
 static bool run(const Options *options) {
     if (sodium_init() < 0)
         return log_error("cannot start libsodium");
@@ -55,6 +60,8 @@ static bool run(const Options *options) {
         return play(options);
     case COMMAND_HEALTH:
         return server_is_healthy(options->server.host, options->server.port);
+    case COMMAND_BACKUP:
+        return back_up(options);
     case COMMAND_HELP:
         options_print_help(stdout);
         return true;

@@ -1,73 +1,117 @@
 #include "option_table.h"
 
+#include "bridge/log.h"
 #include "bridge/text.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *read_number(const Option *option, const char *value, void *field) {
-    static char expected[64];
-    int number = *(int *)field = text_to_number(value);
+#define QUOTES "\"'"
+
+static bool append(TextList *list, char *item) {
+    char **items = reallocarray(list->items, list->count + 1, sizeof *items);
+    if (!items)
+        return log_error("out of memory");
+    items[list->count++] = item;
+    list->items = items;
+    return true;
+}
+
+static bool must_be(const Setting *setting, const char *expected) {
+    return log_error("%s must be %s%s", setting->source, expected,
+                     strpbrk(setting->value, QUOTES) ? ", without quotes" : "");
+}
+
+static bool read_number(const Setting *setting) {
+    const Option *option = setting->option;
+    int number = *(int *)setting->field = text_to_number(setting->value);
+    char expected[64];
     snprintf(expected, sizeof expected, "a number from %d to %d", option->least, option->most);
-    return number >= option->least && number <= option->most ? NULL : expected;
+    return (number >= option->least && number <= option->most) || must_be(setting, expected);
 }
 
-static const char *read_switch(const Option *option, const char *value, void *field) {
-    bool on = *(bool *)field = strcmp(value, "1") == 0 || strcasecmp(value, "true") == 0;
+static bool read_switch(const Setting *setting) {
+    const char *value = setting->value;
+    bool on = *(bool *)setting->field = strcmp(value, "1") == 0 || strcasecmp(value, "true") == 0;
     bool off = strcmp(value, "0") == 0 || strcasecmp(value, "false") == 0;
-    return on || off ? NULL : "1, true, 0 or false";
+    return on || off || must_be(setting, "1, true, 0 or false");
 }
 
-static const char *read_host(const Option *option, const char *value, void *field) {
-    *(const char **)field = value;
-    return *value && !strchr(value, '/') ? NULL : "an IP address or a host name";
+static bool read_host(const Setting *setting) {
+    *(const char **)setting->field = setting->value;
+    return (*setting->value && !strpbrk(setting->value, "/@$ " QUOTES)) ||
+           must_be(setting, "an IP address or a host name");
 }
 
-static const char *read_store(const Option *option, const char *value, void *field) {
-    *(const char **)field = value;
-    return *value && store_kind(value) != STORE_UNKNOWN
-               ? NULL
-               : "a file path, memory or a postgresql:// URL";
-}
-
-// Browsers send neither a path nor a trailing slash, so an entry with one would never match.
-static bool is_origin(const char *text) {
-    const char *separator = strstr(text, "://");
-    for (const char *at = text; *at; at++)
-        if (*at <= ' ' || *at > '~')
-            return false;
-    if (!separator)
-        return strcmp(text, "*") == 0 || strcmp(text, "null") == 0;
-    return separator > text && !strchr(separator + 3, '/');
-}
-
-static const char *read_origins(const Option *option, const char *value, void *field) {
-    TextList *list = field;
-    for (const char *at = value;; at++) {
-        at += strspn(at, " ");
-        size_t length = strcspn(at, ",");
-        char **items = reallocarray(list->items, list->count + 1, sizeof *items);
-        if (items)
-            list->items = items;
-        if (!items || !(items[list->count] = strndup(at, length)))
-            return "short enough to fit in memory";
-        if (!is_origin(text_trim(items[list->count++])))
-            return "an origin such as https://example.com, with no path or trailing slash";
-        if (!*(at += length))
-            return NULL;
+// Release 1.0 kept the white space in a file's name, and the games in such a file must still open.
+static bool read_store(const Setting *setting) {
+    const char **location = setting->field;
+    if (strcmp(setting->written, setting->value) == 0 || !store_file_exists(setting->written)) {
+        *location = setting->value;
+        return store_check_location(*location, setting->source);
     }
+    if (store_file_exists(setting->value))
+        return log_error("%s has white space round it, and there is a file both with and without "
+                         "that in its name; move one away",
+                         setting->source);
+    log_line("warning: %s names an existing file only with the white space round it, so that file "
+             "is used; stop the server and rename it",
+             setting->source);
+    *location = setting->written;
+    return true;
 }
 
-static const char *read_language(const Option *option, const char *value, void *field) {
-    *(Language *)field = strcmp(value, "ko") == 0 ? KOREAN : ENGLISH;
-    return strcmp(value, "ko") == 0 || strcmp(value, "en") == 0 ? NULL : "ko or en";
+static bool matches(const char *pattern, const char *text) {
+    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }
 
-static const char *read_bridge(const Option *option, const char *value, void *field) {
-    return bridge_parse(field, value) == BRIDGE_OK ? NULL : "3 to 20 letters, each U or D";
+// Browsers send an origin in lower case, with no default port, path or trailing slash.
+static bool add_origin(const Setting *setting, char *origin) {
+    for (char *letter = origin; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    if (matches("@(http://*:80|https://*:443)", origin))
+        *strrchr(origin, ':') = '\0';
+    if (matches("*[![:graph:]]*", origin) ||
+        !matches("?([" QUOTES "])@([*]|null|+([!/])://*([!/]))?([" QUOTES "])", origin))
+        return must_be(setting, "an origin such as https://example.com, with no path or trailing "
+                                "slash");
+    if (!matches("@([*]|null|+([a-z0-9+.-])://+([][a-z0-9._:-]))", origin))
+        log_line("warning: %s has an origin that no browser can send, so it allows no page; list "
+                 "each origin in full, with no wildcard or quotes",
+                 setting->source);
+    return append(setting->field, origin);
 }
 
-enum { SERVE = 1 << COMMAND_SERVE, PLAY = 1 << COMMAND_PLAY, HEALTH = 1 << COMMAND_HEALTH };
+static bool read_origins(const Setting *setting) {
+    const TextList *origins = setting->field;
+    size_t before = origins->count;
+    for (char *rest = setting->value; rest;) {
+        char *origin = text_trim(strsep(&rest, ","));
+        if (*origin && !add_origin(setting, origin))
+            return false;
+    }
+    return origins->count > before || must_be(setting, "an origin such as https://example.com");
+}
+
+static bool read_language(const Setting *setting) {
+    bool korean = strcmp(setting->value, "ko") == 0;
+    *(Language *)setting->field = korean ? KOREAN : ENGLISH;
+    return korean || strcmp(setting->value, "en") == 0 || must_be(setting, "ko or en");
+}
+
+static bool read_bridge(const Setting *setting) {
+    return bridge_parse(setting->field, setting->value) == BRIDGE_OK ||
+           must_be(setting, "3 to 20 letters, each U or D");
+}
+
+enum {
+    SERVE = 1 << COMMAND_SERVE,
+    PLAY = 1 << COMMAND_PLAY,
+    HEALTH = 1 << COMMAND_HEALTH,
+    BACKUP = 1 << COMMAND_BACKUP,
+};
 
 #define INTO(reader, field) .read = read_##reader, .offset = offsetof(Options, field)
 #define NUMBER(field, from, to) INTO(number, field), .least = (from), .most = (to)
@@ -79,7 +123,7 @@ const Option option_table[OPTION_COUNT] = {
     {"port", "PORT", "8080", "0 picks a free one",
         SERVE | HEALTH, NUMBER(server.port, 0, 65535)},
     {"store", "STORE", "bridge-games.db", "a file, memory or postgresql://...",
-        SERVE, INTO(store, store.location)},
+        SERVE | BACKUP, INTO(store, store.location)},
     {"threads", "N", NULL, "HTTP threads (the usable cores, at most 8)",
         SERVE, NUMBER(server.threads, 1, 256)},
     {"ttl", "SECONDS", "86400", "a game's life after its last change",
@@ -90,7 +134,7 @@ const Option option_table[OPTION_COUNT] = {
         SERVE, NUMBER(server.max_connections, 1, 10000000)},
     {"create-rate", "N", "600", "new games a minute per client; 0 is no limit",
         SERVE, NUMBER(server.create_rate, 0, INT32_MAX)},
-    {"trust-proxy", "HOPS", "0", "proxies that add to X-Forwarded-For",
+    {"trust-proxy", "N", "0", "entries that your proxies add to X-Forwarded-For",
         SERVE, NUMBER(server.trust_proxy, 0, 100)},
     {"timeout", "SECONDS", "75", "to send a whole request",
         SERVE, NUMBER(server.timeout, 1, INT32_MAX)},
@@ -106,3 +150,23 @@ const Option option_table[OPTION_COUNT] = {
         PLAY, INTO(bridge, preset)},
 };
 // clang-format on
+
+bool option_is_for(const Option *option, Command command) {
+    return option->commands & 1U << command;
+}
+
+bool option_set(Options *options, const Option *option, const char *source, const char *written) {
+    // Two copies in one allocation, of which the second is trimmed.
+    size_t size = strlen(written) + 1;
+    char *copies = malloc(2 * size);
+    if (!copies)
+        return log_error("out of memory");
+    if (!append(&options->texts, copies)) {
+        free(copies);
+        return false;
+    }
+    char *value = memcpy(mempcpy(copies, written, size), written, size);
+    value = text_trim(value + text_bom_length(value));
+    return option->read(
+        &(Setting){option, source, copies, value, (char *)options + option->offset});
+}

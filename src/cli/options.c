@@ -1,11 +1,10 @@
 // A flag wins over its variable, and that over the default. Flags are matched whole, because
 // getopt_long's abbreviations would break as soon as a release added a similar flag.
-#include "option_table.h"
+#include "environment.h"
 
 #include "bridge/log.h"
 #include "bridge/text.h"
 
-#include <ctype.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,27 +15,19 @@ static const struct {
     [COMMAND_SERVE] = {"serve", "serve the game over HTTP"},
     [COMMAND_PLAY] = {"play", "play at this terminal"},
     [COMMAND_HEALTH] = {"health", "exit 0 if that server's /healthz answers"},
+    [COMMAND_BACKUP] = {"backup", "copy a file store to a new FILE, even while it is served"},
 };
 
-static bool takes(Command command, const Option *option) {
-    return option->commands & 1U << command;
-}
-
-// The value is never shown: in the wrong place or the right one, it may hold a password.
-static bool set(Options *options, const Option *option, const char *source, const char *value) {
-    const char *expected = option->read(option, value, (char *)options + option->offset);
-    return !expected || log_error("%s must be %s", source, expected);
-}
-
+// No more of a word is shown than could be a name, because it may hold a password.
 static bool refuse_word(const char *kind, const char *word) {
-    int shown = (int)strcspn(word, "=:@"); // for the same reason
+    int shown = (int)strcspn(word, "=:@");
     return log_error("unknown %s '%.*s%s'; see bridge-game --help", kind, shown, word,
                      word[shown] ? "..." : "");
 }
 
 static const Option *find_flag(Command command, const char *word, size_t length) {
     for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
-        if (takes(command, option) && length == 2 + strlen(option->flag) &&
+        if (option_is_for(option, command) && length == 2 + strlen(option->flag) &&
             strncmp(word, "--", 2) == 0 && strncmp(word + 2, option->flag, length - 2) == 0)
             return option;
     return NULL;
@@ -44,6 +35,10 @@ static const Option *find_flag(Command command, const char *word, size_t length)
 
 static bool read_flags(Options *options, char **words, bool given[OPTION_COUNT]) {
     for (; *words; words++) {
+        if (options->command == COMMAND_BACKUP && !options->backup && **words != '-') {
+            options->backup = *words;
+            continue;
+        }
         size_t length = strcspn(*words, "=");
         const Option *option = find_flag(options->command, *words, length);
         if (!option)
@@ -57,36 +52,11 @@ static bool read_flags(Options *options, char **words, bool given[OPTION_COUNT])
             value = *++words;
         if (!value)
             return log_error("%s needs a value", flag);
-        if (!set(options, option, flag, value))
+        if (!option_set(options, option, flag, value))
             return false;
         given[option - option_table] = true;
     }
     return true;
-}
-
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static bool read_variable_or_default(Options *options, const Option *option) {
-    char name[32];
-    snprintf(name, sizeof name, "BRIDGE_%s", option->flag);
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)(*letter == '-' ? '_' : toupper(*letter));
-    const char *value = takes(COMMAND_SERVE, option) ? variable(name) : NULL;
-    if (strcmp(name, "BRIDGE_PORT") == 0) {
-        if (value && strncmp(value, "tcp://", 6) == 0) {
-            log_line("warning: ignoring BRIDGE_PORT=tcp://..., which Kubernetes sets for a "
-                     "service named bridge");
-            value = NULL;
-        }
-        if (!value && variable("PORT"))
-            return set(options, option, "PORT", variable("PORT"));
-    }
-    if (!value)
-        value = option->fallback;
-    return !value || set(options, option, name, value);
 }
 
 static int usable_cores(void) {
@@ -97,7 +67,8 @@ static int usable_cores(void) {
 
 static bool read_command(Options *options, const char *word) {
     if (!word)
-        return log_error("a command is needed: serve, play or health; see bridge-game --help");
+        return log_error(
+            "a command is needed: serve, play, health or backup; see bridge-game --help");
     for (options->command = 0; options->command < COUNT_OF(commands); options->command++)
         if (strcmp(word, commands[options->command].name) == 0)
             return true;
@@ -117,17 +88,20 @@ bool options_read(Options *options, char **arguments) {
     if (!read_command(options, *arguments) || !read_flags(options, arguments + 1, given))
         return false;
     for (int i = 0; i < OPTION_COUNT; i++)
-        if (!given[i] && takes(options->command, &option_table[i]) &&
-            !read_variable_or_default(options, &option_table[i]))
+        if (!given[i] && option_is_for(&option_table[i], options->command) &&
+            !environment_set(options, &option_table[i]))
             return false;
-    return true;
+    if (options->command == COMMAND_SERVE)
+        environment_warn(options);
+    return options->command != COMMAND_BACKUP || (options->backup && *options->backup) ||
+           log_error("backup needs the name of the file to write");
 }
 
 void options_release(Options *options) {
-    TextList *origins = &options->server.cors_origins;
-    for (size_t i = 0; i < origins->count; i++)
-        free(origins->items[i]);
-    free(origins->items);
+    for (size_t i = 0; i < options->texts.count; i++)
+        free(options->texts.items[i]);
+    free(options->texts.items);
+    free(options->server.cors_origins.items);
 }
 
 static void print_option(FILE *out, const Option *option) {
@@ -140,15 +114,17 @@ static void print_option(FILE *out, const Option *option) {
 
 void options_print_help(FILE *out) {
     fputs("Usage: bridge-game serve|play|health [OPTION]...\n"
+          "       bridge-game backup [OPTION]... FILE\n"
           "       bridge-game --help|--version\n",
           out);
     for (Command command = 0; command < COUNT_OF(commands); command++) {
         fprintf(out, "\n%s: %s\n", commands[command].name, commands[command].summary);
         for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
-            if (takes(command, option))
+            if (option_is_for(option, command))
                 print_option(out, option);
     }
     fputs("\nDefaults are in brackets. Each option of serve is also an environment variable:\n"
-          "--max-games is BRIDGE_MAX_GAMES. The flag wins, and plain PORT comes last.\n",
+          "--max-games is BRIDGE_MAX_GAMES. The flag wins, and plain PORT comes last.\n"
+          "BRIDGE_STORE_FILE names a file that holds the value of --store.\n",
           out);
 }

@@ -6,7 +6,14 @@
 
 #include <stdio.h>
 
-typedef enum { COMMAND_SERVE, COMMAND_PLAY, COMMAND_HEALTH, COMMAND_HELP, COMMAND_VERSION } Command;
+typedef enum {
+    COMMAND_SERVE,
+    COMMAND_PLAY,
+    COMMAND_HEALTH,
+    COMMAND_BACKUP,
+    COMMAND_HELP,
+    COMMAND_VERSION
+} Command;
 
 typedef struct {
     Command command;
@@ -14,6 +21,8 @@ typedef struct {
     StoreConfig store;
     Language language;
     Bridge preset;
+    const char *backup; // the file to write
+    TextList texts;     // what the members above point into
 } Options;
 
 // Logs one line and returns false on a usage error. Either way, it needs options_release.

@@ -1,6 +1,7 @@
 #include "signals.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -18,7 +19,8 @@ static void on_alarm(int number) {
     static const char line[] = "[ERROR] the store is not responding; stopping without it\n";
     if (drained)
         _exit(0);
-    (void)!write(STDERR_FILENO, line, sizeof line - 1);
+    if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) == 1)
+        (void)!write(STDERR_FILENO, line, sizeof line - 1);
     _exit(1);
 }
 
@@ -37,9 +39,12 @@ static void handle(int number, void (*handler)(int)) {
     sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
 }
 
-void signals_exit_at_once(void) {
+void signals_install(void) {
     handle(SIGTERM, on_stop);
     handle(SIGINT, on_stop);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) // as nohup leaves it
+        handle(SIGHUP, on_stop);
     handle(SIGALRM, on_alarm);
     // A closed pipe and a file-size limit are then errors that the writer sees.
     handle(SIGPIPE, SIG_IGN);
@@ -53,4 +58,10 @@ int signals_request_stop(void) {
 
 void signals_note_drained(void) {
     drained = true;
+}
+
+void signals_hold(void) {
+    const int held[] = {SIGTERM, SIGINT, SIGHUP, SIGXFSZ};
+    for (size_t i = 0; i < sizeof held / sizeof *held; i++)
+        handle(held[i], SIG_IGN);
 }

@@ -4,6 +4,7 @@
 
 #include "bridge/clock.h"
 #include "bridge/log.h"
+#include "bridge/store.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,15 +43,49 @@ static bool lock(int descriptor, const char *path) {
     return true;
 }
 
-int claim_file(const char *location, char path[static PATH_MAX]) {
-    if (!check_directory(location))
-        return -1;
-    int descriptor = open(location, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (descriptor < 0 || !realpath(location, path))
-        log_error("cannot open the store %s: %s", location, strerror(errno));
-    else if (lock(descriptor, path))
+// Merely opening someone else's database can change it, so its header is read without SQLite.
+static bool check_owner(int descriptor, const char *name, bool may_be_empty) {
+    char header[72];
+    ssize_t size = pread(descriptor, header, sizeof header, 0);
+    return (size == 0 && may_be_empty) ||
+           (size == sizeof header && memcmp(header, "SQLite format 3", 16) == 0 &&
+            memcmp(header + 68, "BRDG", 4) == 0) ||
+           log_error("the store %s is not a bridge-game database", name);
+}
+
+// A file named by a mistaken setting may have a password in its name.
+static const char *name_for_log(const char *location, const char *path) {
+    return store_path_mistake(location) ? "(a file named by a mistaken setting)" : path;
+}
+
+static int open_file(const char *location, int flags, char *path) {
+    int descriptor = open(location, flags | O_CLOEXEC, 0600);
+    if (descriptor >= 0 && realpath(location, path))
         return descriptor;
+    log_error("cannot open the store %s: %s", name_for_log(location, location), strerror(errno));
     if (descriptor >= 0)
         close(descriptor);
     return -1;
+}
+
+bool claim_file(Claim *claim, const char *location) {
+    claim->name = name_for_log(location, claim->path);
+    return check_directory(location) &&
+           (claim->descriptor = open_file(location, O_RDWR | O_CREAT, claim->path)) >= 0 &&
+           lock(claim->descriptor, claim->name) &&
+           check_owner(claim->descriptor, claim->name, true);
+}
+
+void claim_release(const Claim *claim) {
+    if (claim->descriptor >= 0)
+        close(claim->descriptor);
+}
+
+bool claim_inspect(const char *location, char path[static PATH_MAX]) {
+    int descriptor = open_file(location, O_RDONLY, path);
+    if (descriptor < 0)
+        return false;
+    bool ours = check_owner(descriptor, name_for_log(location, path), false);
+    close(descriptor);
+    return ours;
 }

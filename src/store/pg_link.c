@@ -23,27 +23,6 @@ static const char *const keywords[] = {"connect_timeout", "target_session_attrs"
                                        "fallback_application_name", "dbname", NULL};
 #define VALUES(url) ((const char *const[]){"2", "read-write", "bridge-game", url, NULL})
 
-static bool has_numeric_port(const PQconninfoOption *option) {
-    for (; option->keyword; option++)
-        if (strcmp(option->keyword, "port") == 0 && option->val)
-            return option->val[strspn(option->val, "0123456789,")] == '\0';
-    return true;
-}
-
-// libpq's messages about a URL quote it, and a password with a bare / or @ spills into the host,
-// port or database that its other messages name. So all such URLs get one fixed message.
-bool pg_check_url(const char *url) {
-    const char *authority = strstr(url, "://") + 3;
-    const char *last_at = strrchr(authority, '@');
-    PQconninfoOption *options = PQconninfoParse(url, NULL);
-    bool good =
-        options && has_numeric_port(options) && (!last_at || last_at == strpbrk(authority, "@/?"));
-    PQconninfoFree(options);
-    return good || log_error("the PostgreSQL URL is malformed; its form is "
-                             "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @, /, ? or "
-                             "%% inside a part percent-encoded");
-}
-
 void pg_disconnect(PgLink *link) {
     PQfinish(link->connection);
     link->connection = NULL;

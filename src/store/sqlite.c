@@ -41,16 +41,15 @@ static const char *const statement_sql[] = {
 };
 
 struct GameFile {
-    int lock;
+    Claim claim;
     sqlite3 *db;
     sqlite3_stmt *statements[STATEMENT_COUNT];
     bool failed; // in the open transaction
     char error[256];
-    char path[PATH_MAX];
 };
 
 static bool refuse(const GameFile *file) {
-    return log_error("cannot load the store %s: %s", file->path, sqlite3_errmsg(file->db));
+    return log_error("cannot load the store %s: %s", file->claim.name, sqlite3_errmsg(file->db));
 }
 
 static bool execute(const GameFile *file, const char *sql) {
@@ -66,18 +65,9 @@ static bool query_number(const GameFile *file, const char *sql, int64_t *number)
     return found;
 }
 
-// Merely opening someone else's database can change it, so its header is read without SQLite.
-static bool check_owner(const GameFile *file) {
-    char header[72];
-    ssize_t size = pread(file->lock, header, sizeof header, 0);
-    return size == 0 ||
-           (size == sizeof header && memcmp(header, "SQLite format 3", 16) == 0 &&
-            memcmp(header + 68, "BRDG", 4) == 0) ||
-           log_error("the store %s is not a bridge-game database", file->path);
-}
-
 static bool connect_to_file(GameFile *file) {
-    if (sqlite3_open_v2(file->path, &file->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))
+    if (sqlite3_open_v2(file->claim.path, &file->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                        NULL))
         return refuse(file);
     // Closing folds a log left by a crash into the file, which must not happen to one we refuse.
     struct stat log;
@@ -96,11 +86,11 @@ static bool check_format(const GameFile *file) {
         return false;
     if (version != FORMAT_VERSION)
         return log_error("the store %s has format version %lld, and this release reads version %d",
-                         file->path, (long long)version, FORMAT_VERSION);
+                         file->claim.name, (long long)version, FORMAT_VERSION);
     // Not pragma_quick_check(1): from 3.46, SQLite takes that argument for a table's name.
     return query_number(file, "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1",
                         &sound) &&
-           (sound || log_error("the store %s is damaged", file->path));
+           (sound || log_error("the store %s is damaged", file->claim.name));
 }
 
 GameFile *game_file_open(const char *location, uint32_t *games) {
@@ -110,8 +100,8 @@ GameFile *game_file_open(const char *location, uint32_t *games) {
         return NULL;
     }
     int64_t count;
-    file->lock = claim_file(location, file->path);
-    if (file->lock < 0 || !check_owner(file) || !connect_to_file(file) || !check_format(file) ||
+    file->claim.descriptor = -1;
+    if (!claim_file(&file->claim, location) || !connect_to_file(file) || !check_format(file) ||
         !query_number(file, "SELECT count(*) FROM games", &count)) {
         game_file_close(file);
         return NULL;
@@ -144,8 +134,8 @@ static bool load_rows(const GameFile *file, sqlite3_stmt *rows, Table *table) {
         int64_t row = sqlite3_column_int64(rows, SERIAL);
         if (row < 1 || !read_record(rows, &record) || table_find(table, record.id) ||
             table->count == table->capacity)
-            return log_error("the store %s holds an impossible game, with serial %lld", file->path,
-                             (long long)row);
+            return log_error("the store %s holds an impossible game, with serial %lld",
+                             file->claim.name, (long long)row);
         table_put(table, &record, row);
     }
     return result == SQLITE_DONE || refuse(file);
@@ -166,10 +156,11 @@ bool game_file_load(GameFile *file, Table *table) {
 // A restored backup comes with mode 0644, and the two files beside it have copied that.
 static void make_private(const GameFile *file, const char *suffix) {
     char path[PATH_MAX + 4];
-    snprintf(path, sizeof path, "%s%s", file->path, suffix);
+    snprintf(path, sizeof path, "%s%s", file->claim.path, suffix);
     struct stat status;
     if (stat(path, &status) == 0 && (status.st_mode & 077) != 0 && chmod(path, 0600) != 0)
-        log_line("warning: cannot give %s mode 0600: %s", path, strerror(errno));
+        log_line("warning: cannot give %s%s mode 0600: %s", file->claim.name, suffix,
+                 strerror(errno));
 }
 
 bool game_file_adopt(GameFile *file) {
@@ -188,14 +179,12 @@ void game_file_close(GameFile *file) {
     for (Statement i = 0; i < STATEMENT_COUNT; i++)
         sqlite3_finalize(file->statements[i]);
     sqlite3_close(file->db);
-    // Only now: closing any descriptor of a file drops the POSIX locks that SQLite has on it.
-    if (file->lock >= 0)
-        close(file->lock);
+    claim_release(&file->claim);
     free(file);
 }
 
 const char *game_file_path(const GameFile *file) {
-    return file->path;
+    return file->claim.name;
 }
 
 static void fail(GameFile *file, const char *error) {

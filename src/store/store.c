@@ -2,21 +2,6 @@
 
 #include "bridge/log.h"
 
-#include <string.h>
-
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-StoreKind store_kind(const char *location) {
-    if (strcmp(location, "memory") == 0)
-        return STORE_MEMORY;
-    if (starts_with(location, "postgresql://") || starts_with(location, "postgres://"))
-        return STORE_POSTGRES;
-    // Taken for a path, libpq's keyword form would put its password in a file's name and the log.
-    return strstr(location, "://") || strstr(location, "password=") ? STORE_UNKNOWN : STORE_FILE;
-}
-
 Store *store_open(const StoreConfig *config) {
     switch (store_kind(config->location)) {
     case STORE_MEMORY:

@@ -17,7 +17,7 @@ Process process_start(const char *command, const char *input, size_t input_size)
                        .err = memfd_create("err", MFD_CLOEXEC)};
     // The developer's own settings must not reach the program.
     const char *script =
-        text("unset PORT $(env | grep -o '^BRIDGE_[A-Z_]*'); exec env %s", command);
+        text("unset PORT DATABASE_URL $(env | grep -o '^BRIDGE_[A-Z_]*'); exec env %s", command);
     if ((process.pid = fork()) == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(in, STDIN_FILENO);

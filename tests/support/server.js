@@ -11,7 +11,7 @@ export const BUILD = resolve(process.env.BUILD ?? "build");
 export const GAME = `${BUILD}/bridge-game`;
 
 const environment = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(BRIDGE_|PORT$)/.test(name)),
+  Object.entries(process.env).filter(([name]) => !/^(BRIDGE_|PORT$|DATABASE_URL$)/.test(name)),
 );
 
 function note(method, path, { status, headers, text }) {
@@ -105,13 +105,14 @@ export function writtenPost(path, body) {
   return `POST ${path} HTTP/1.1\r\nHost: test\r\nContent-Length: ${json.length}\r\n\r\n${json}`;
 }
 
-/** Starts a server without waiting for it. `under` is a command to run it with. */
-export function launchServer(store, flags = [], { under = [], game = GAME, env, ...options } = {}) {
+/** Starts the executable without waiting for it. `under` is a command to run it with. */
+export function launchGame(args, { under = [], game = GAME, env, ...options } = {}) {
+  return launch([...under, game, ...args], { env: { ...environment, ...env }, ...options });
+}
+
+export function launchServer(store, flags = [], options = {}) {
   const usual = ["--port", "0", "--allow-preset", "--create-rate", "0", "--store", store];
-  return launch([...under, game, "serve", ...usual, ...flags.map(String)], {
-    env: { ...environment, ...env },
-    ...options,
-  });
+  return launchGame(["serve", ...usual, ...flags.map(String)], options);
 }
 
 /** Waits for the ready line. `stop` checks for status 0, which a sanitizer's report changes. */

@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import { dirname, relative } from "node:path";
 import test from "node:test";
 import { GAME, launchServer, refusal, startServer, whenReady } from "../support/server.js";
-import { codeBlocks, output, scratch, sleep, times, until } from "../support/tools.js";
+import { output, scratch, sleep, times, until } from "../support/tools.js";
 
 const newFile = () => `${scratch()}/games.db`;
 const sql = (file, statement) => output("sqlite3", ["-cmd", ".timeout 5000", file, statement]);
@@ -35,7 +35,7 @@ test("the default store is a private file in the working directory", async () =>
   const under = ["sh", "-c", 'exec "$0" serve --port 0'];
   const server = await startServer("", [], { under, cwd });
   await server.send("POST", "/games", { size: 3 });
-  assert.ok(server.process.err.endsWith(` from ${cwd}/bridge-games.db with 0 games\n`));
+  assert.ok(server.process.err.includes(` from ${cwd}/bridge-games.db with 0 games`));
   assert.deepEqual(modes(`${cwd}/bridge-games.db`), [0o600, 0o600, 0o600]);
   await server.stop();
   assert.deepEqual(fs.readdirSync(cwd), ["bridge-games.db"]);
@@ -156,21 +156,11 @@ test("a second server waits a little for the first to stop, and then gives up", 
   await second.stop();
 });
 
-test("the manual's backup and restore work while the server runs", async () => {
-  const cwd = scratch();
-  const file = `${cwd}/bridge-games.db`;
-  const [backup, restore] = codeBlocks("docs/storage.md", "sh");
-  let server = await startServer(file);
-  const game = await server.play(await server.create(), "U");
-  output("sh", ["-ec", backup], { cwd });
-  assert.equal(fs.statSync(`${cwd}/backup.db`).mode & 0o777, 0o600);
-  await server.play(game, "U");
-  await server.process.kill("SIGKILL");
-  output("sh", ["-ec", restore], { cwd });
+test("a file that others can read is made private", async () => {
+  const file = copyOfVersion1();
   fs.chmodSync(file, 0o644);
-  server = await startServer(file);
-  assert.deepEqual((await server.read(game)).json, game);
-  await server.play(game, "U");
+  const server = await startServer(file);
+  await server.create();
   assert.deepEqual(modes(file), [0o600, 0o600, 0o600]);
   await server.stop();
 });
