@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(bridge-game VERSION 1.0.0 LANGUAGES C
+project(bridge-game VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "The bridge-crossing game as an HTTP JSON service")
 
 option(BUILD_TESTING "Build the tests and the benchmark's programs" ON)
@@ -11,7 +11,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_definitions(_GNU_SOURCE $<$<CONFIG:Release>:_FORTIFY_SOURCE=2>)
+add_compile_definitions(_GNU_SOURCE BRIDGE_GAME_VERSION="${PROJECT_VERSION}"
+                        $<$<CONFIG:Release>:_FORTIFY_SOURCE=2>)
 # Callbacks have their signatures given to them, so an unused parameter says nothing.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wmissing-prototypes
                     -Wno-unused-parameter -Werror=implicit-function-declaration
@@ -44,7 +45,6 @@ target_include_directories(api PRIVATE api)
 
 file(GLOB cli CONFIGURE_DEPENDS src/cli/*.c)
 add_library(main OBJECT ${cli})
-target_compile_definitions(main PRIVATE BRIDGE_GAME_VERSION="${PROJECT_VERSION}")
 target_compile_options(main PRIVATE -Wconversion)
 target_link_libraries(main PUBLIC api console)
 add_executable(bridge-game)

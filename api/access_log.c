@@ -3,8 +3,8 @@
 #include "client.h"
 
 #include "bridge/clock.h"
+#include "bridge/log.h"
 
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,16 +25,6 @@ static const char *short_id(const Exchange *exchange, int status, char *out) {
     return NULL;
 }
 
-// A reader that has stalled must not stall the players. A pipe with any room takes a whole line.
-static bool write_if_ready(const char *line, size_t size) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct pollfd out = {.fd = STDOUT_FILENO, .events = POLLOUT};
-    pthread_mutex_lock(&lock);
-    bool written = poll(&out, 1, 0) == 1 && write(out.fd, line, size) == (ssize_t)size;
-    pthread_mutex_unlock(&lock);
-    return written;
-}
-
 void access_log_write(Api *api, const Exchange *exchange, int status, int64_t microseconds) {
     struct in6_addr address = client_address(&exchange->request, api->config->trust_proxy);
     char client[INET6_ADDRSTRLEN];
@@ -45,8 +35,9 @@ void access_log_write(Api *api, const Exchange *exchange, int status, int64_t mi
                       .method = known_method(exchange->request.method),
                       .route = path_pattern(exchange->path),
                       .game = short_id(exchange, status, game),
+                      .code = problem_info(exchange->problem)->code,
                       .status = status,
                       .microseconds = microseconds};
-    if (!write_if_ready(line, json_write_log_entry(line, &entry)))
+    if (!log_write(STDOUT_FILENO, line, json_write_log_entry(line, &entry)))
         api->metrics.log_lines_dropped++;
 }

@@ -16,6 +16,7 @@ struct Api {
     Store *store;
     Metrics metrics;
     atomic_bool warned_of_proxy;
+    _Atomic int64_t full_warning_due;
     RateLimit rate;
 };
 

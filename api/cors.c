@@ -5,14 +5,18 @@
 static const char *allowed_origin(const TextList *origins, const char *origin) {
     if (origins->count == 0)
         return "*";
-    for (size_t i = 0; i < origins->count; i++)
-        if (strcmp(origins->items[i], "*") == 0 || (origin && !strcmp(origins->items[i], origin)))
-            return origins->items[i];
+    for (size_t i = 0; i < origins->count; i++) {
+        if (strcmp(origins->items[i], "*") == 0)
+            return "*";
+        if (origin && strcasecmp(origins->items[i], origin) == 0)
+            return origin; // a browser compares it letter for letter
+    }
     return NULL;
 }
 
 void cors_expose(const TextList *origins, const Request *request, Reply *reply) {
     const char *origin = allowed_origin(origins, request->headers[HEADER_ORIGIN]);
+    reply->reusable &= origins->count == 0;
     if (origins->count > 0)
         reply_add_header(reply, "Vary", "Origin");
     if (origin) {
@@ -21,7 +25,7 @@ void cors_expose(const TextList *origins, const Request *request, Reply *reply) 
     }
 }
 
-// This is the only text of a client's that goes into a header, so it must be just a list of names.
+// This text of a client's goes into a header, so it must be just a list of names.
 static bool is_name_list(const char *text) {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
                                   "!#$%&'*+-.^_`|~, ";

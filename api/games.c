@@ -3,6 +3,7 @@
 #include "handlers.h"
 
 #include "bridge/clock.h"
+#include "bridge/log.h"
 
 #include <string.h>
 
@@ -88,6 +89,9 @@ static Problem problem_of(const StoreOp *op) {
 Problem answer_game(Api *api, Exchange *exchange, Reply *reply) {
     const StoreOp *op = &exchange->op;
     Problem problem = problem_of(op);
+    if (op->outcome == OUTCOME_FULL && log_is_due(&api->full_warning_due))
+        log_line("warning: refusing new games at the limit of %d (--max-games)",
+                 api->store->config.max_games);
     if (problem || op->verb == STORE_DELETE)
         return problem;
     if (op->outcome == OUTCOME_CHANGED && bridge_game_is_over(&op->record.game))

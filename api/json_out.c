@@ -134,6 +134,8 @@ size_t json_write_log_entry(char out[static JSON_LIMIT], const LogEntry *entry) 
     if (entry->game)
         add(&document, root, "game", cJSON_String, entry->game);
     add_number(&document, root, "status", entry->status);
+    if (entry->code)
+        add(&document, root, "code", cJSON_String, entry->code);
     add_number(&document, root, "duration_us", entry->microseconds);
     return print(root, out);
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const char *time, *client, *method, *route;
-    const char *game; // or NULL
+    const char *game, *code; // or NULL
     int status;
     int64_t microseconds;
 } LogEntry;

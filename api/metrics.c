@@ -56,14 +56,19 @@ void metrics_write(const Metrics *metrics, Store *store, FILE *out) {
     } plain[] = {
         {"bridge_http_connections", "gauge", "Open connections.", (uint64_t)metrics->connections},
         {"bridge_games_live", "gauge", "Unexpired games.", store->count(store, clock_now())},
+        {"bridge_games_max", "gauge", "The value of --max-games.",
+         (uint64_t)store->config.max_games},
         {"bridge_games_won_total", "counter", "Games won.", metrics->won},
         {"bridge_games_quit_total", "counter", "Games quit.", metrics->quit},
+        {"bridge_store_up", "gauge", "1 while the store can be written.", !store->failing},
         {"bridge_store_commits_total", "counter", "Commits to disk.", store->commits},
         {"bridge_store_changes_total", "counter", "Changes in those commits.", store->changes},
         {"bridge_store_failures_total", "counter", "Failed commits and queries.", store->failures},
         {"bridge_access_log_dropped_total", "counter", "Access log lines that were not written.",
          metrics->log_lines_dropped},
     };
+    describe(out, "bridge_build_info", "gauge", "Always 1; the label gives the version.");
+    fputs("bridge_build_info{version=\"" BRIDGE_GAME_VERSION "\"} 1\n", out);
     write_requests(metrics, out);
     write_latencies(metrics, out);
     for (size_t i = 0; i < COUNT_OF(plain); i++) {

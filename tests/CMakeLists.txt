@@ -10,7 +10,6 @@ set(replies ${CMAKE_CURRENT_BINARY_DIR}/replies)
 
 add_library(support STATIC support/http.c support/process.c support/test.c)
 target_include_directories(support PUBLIC support)
-target_compile_definitions(support PUBLIC BRIDGE_GAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(support PUBLIC api console PkgConfig::cmocka PkgConfig::curl)
 
 # The executable again, on a store that always defers.

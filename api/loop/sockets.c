@@ -62,6 +62,6 @@ void socket_announce(int listener, const char *store, size_t games) {
         getnameinfo((struct sockaddr *)&address, size, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV);
     bool ipv6 = strchr(host, ':');
-    log_line("serving http://%s%s%s:%s from %s with %zu game%s", ipv6 ? "[" : "", host,
-             ipv6 ? "]" : "", port, store, games, games == 1 ? "" : "s");
+    log_line("serving http://%s%s%s:%s from %s with %zu game%s (version " BRIDGE_GAME_VERSION ")",
+             ipv6 ? "[" : "", host, ipv6 ? "]" : "", port, store, games, games == 1 ? "" : "s");
 }

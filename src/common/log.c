@@ -1,16 +1,42 @@
 #include "bridge/log.h"
+#include "bridge/clock.h"
 #include "bridge/text.h"
 
 #include <limits.h>
+#include <poll.h>
+#include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// A pipe with any room takes a whole line. O_NONBLOCK is no alternative: it would also change the
+// stream for every other process that shares it. One lock serves both streams, as they are often
+// one pipe.
+bool log_write(int descriptor, const char *line, size_t size) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    bool written = poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, 0) == 1 &&
+                   write(descriptor, line, size) == (ssize_t)size;
+    pthread_mutex_unlock(&lock);
+    return written;
+}
 
 __attribute__((format(printf, 2, 0))) static void write_line(const char *prefix, const char *format,
                                                              va_list arguments) {
-    char line[PATH_MAX + 512];
-    vsnprintf(line, sizeof line, format, arguments);
-    text_flatten(line);
-    fprintf(stderr, "%s %s\n", prefix, text_trim(line));
+    char text[PIPE_BUF - 16];
+    char line[PIPE_BUF];
+    vsnprintf(text, sizeof text, format, arguments);
+    text_flatten(text);
+    snprintf(line, sizeof line, "%s %s\n", prefix, text_trim(text));
+    log_write(STDERR_FILENO, line, strlen(line));
+}
+
+bool log_is_due(_Atomic int64_t *due_at) {
+    int64_t now = clock_ticks();
+    int64_t due = *due_at;
+    return now >= due && atomic_compare_exchange_strong(due_at, &due, now + 60 * SECOND);
 }
 
 void log_line(const char *format, ...) {

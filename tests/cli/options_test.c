@@ -59,10 +59,10 @@ TEST(a_port_in_use_is_named) {
                    text("127.0.0.1 port %d: Address already in use", server_port));
 }
 
-TEST(the_ready_line_gives_the_address_the_store_and_the_games) {
+TEST(the_ready_line_gives_the_address_the_store_the_games_and_the_version) {
     const char *line = start_server_by(SERVE "--port 0");
     assert_string_equal(line, text("bridge-game: serving http://127.0.0.1:%d from memory with 0 "
-                                   "games\n",
+                                   "games (version " BRIDGE_GAME_VERSION ")\n",
                                    server_port));
 }
 
@@ -121,7 +121,7 @@ int main(void) {
         cmocka_unit_test(help_and_version_exit_0),
         cmocka_unit_test(a_usage_error_is_one_line_that_names_the_cause_and_no_password),
         SERVER_TEST(a_port_in_use_is_named),
-        OWN_SERVER_TEST(the_ready_line_gives_the_address_the_store_and_the_games),
+        OWN_SERVER_TEST(the_ready_line_gives_the_address_the_store_the_games_and_the_version),
         OWN_SERVER_TEST(variables_set_options_and_flags_win),
         OWN_SERVER_TEST(a_list_variable_has_commas_and_a_flag_replaces_it),
         OWN_SERVER_TEST(the_port_that_kubernetes_injects_gives_way_to_plain_port),

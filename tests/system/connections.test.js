@@ -60,7 +60,7 @@ test("it raises its descriptor limit, rests when that is reached, and serves aga
   await server.stop();
 });
 
-for (const signal of ["SIGTERM", "SIGINT"]) {
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) {
   test(`${signal} stops accepting, answers what is in flight, and exits 0`, async () => {
     const server = await startServer("memory", [], slowStore(500));
     const [idle, stalled, waiting, midHeader, midBody] = await Promise.all(

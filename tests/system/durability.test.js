@@ -100,6 +100,7 @@ async function assertUnavailable(server, game) {
   assert.deepEqual([reply.status, reply.json.code], [503, "store_unavailable"]);
   assert.deepEqual((await server.read(game)).json, game);
   assert.equal((await server.get("/readyz")).status, 503);
+  assert.equal(await server.metric("bridge_store_up"), 0);
   assert.equal((await server.get("/healthz")).status, 200);
 }
 
@@ -123,7 +124,7 @@ test("while writes fail it serves reads, and it recovers with no traffic", async
   assert.match(server.process.err, /\n\[ERROR\] the store is unavailable.*\n.*available again\n$/);
   await server.process.kill("SIGKILL");
   server = await startServer(file);
-  assert.match(server.process.err, /with 1 game\n/);
+  assert.match(server.process.err, /with 1 game /);
   assert.deepEqual((await server.read(game)).json, next);
   await server.stop();
 });

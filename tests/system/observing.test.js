@@ -1,9 +1,10 @@
 // The metrics and the access log.
 // Needs: promtool
 import assert from "node:assert/strict";
+import { constants, openSync, writeSync } from "node:fs";
 import test from "node:test";
-import { startServer } from "../support/server.js";
-import { output, scratch, until } from "../support/tools.js";
+import { Client, GAME, launchServer, startServer } from "../support/server.js";
+import { freePort, output, scratch, until } from "../support/tools.js";
 
 test("metrics count each thing once, and take no label from a client", async () => {
   const server = await startServer(`${scratch()}/games.db`);
@@ -21,7 +22,10 @@ test("metrics count each thing once, and take no label from a client", async () 
     'bridge_http_requests_total{route="unmatched",status="404"} 1',
     'bridge_http_request_duration_seconds_bucket{le="+Inf"} 10',
     "bridge_http_request_duration_seconds_count 10",
+    `bridge_build_info{version="${output(GAME, ["--version"]).split(" ")[1]}"} 1`,
     "bridge_games_live 2",
+    "bridge_games_max 1000000",
+    "bridge_store_up 1",
     "bridge_games_won_total 1",
     "bridge_games_quit_total 1",
     "bridge_store_commits_total 7",
@@ -51,8 +55,14 @@ test("the access log has a line a request, and nothing of the client's own", asy
   assert.deepEqual(entries, [
     { client, method: "POST", route: "/games", game, status: 201 },
     { client, method: "POST", route: "/games/{id}/moves", game, status: 200 },
-    { client: "2001:db8::1", method: "OTHER", route: "unmatched", status: 404 },
-    { client, method: "GET", route: "/games/{id}", status: 404 },
+    {
+      client: "2001:db8::1",
+      method: "OTHER",
+      route: "unmatched",
+      status: 404,
+      code: "route_not_found",
+    },
+    { client, method: "GET", route: "/games/{id}", status: 404, code: "game_not_found" },
   ]);
 });
 
@@ -66,3 +76,28 @@ for (const [state, method] of Object.entries({ closed: "destroy", stalled: "paus
     await server.stop();
   });
 }
+
+test("a full standard error blocks no request and no stop", async () => {
+  const pipe = `${scratch()}/pipe`;
+  output("mkfifo", [pipe]);
+  const filler = openSync(pipe, constants.O_RDWR | constants.O_NONBLOCK);
+  assert.throws(() => {
+    for (;;) writeSync(filler, Buffer.alloc(4096));
+  }, /EAGAIN/);
+  const client = new Client(await freePort());
+  const under = ["sh", "-c", `exec "$0" "$@" 2>${pipe}`];
+  const server = launchServer("memory", ["--port", client.port, "--threads", 1], { under });
+  await client.untilStatus("/healthz", 200);
+  const warnedOf = { "X-Forwarded-For": "192.0.2.1" };
+  assert.equal((await client.send("POST", "/games", { size: 3 }, warnedOf)).status, 201);
+  assert.equal(await server.kill("SIGTERM"), 0);
+});
+
+test("a full server warns once, however many it refuses", async () => {
+  const server = await startServer("memory", ["--max-games", 1]);
+  for (const status of [201, 503, 503, 503]) {
+    assert.equal((await server.send("POST", "/games", { size: 3 })).status, status);
+  }
+  await server.stop();
+  assert.equal(server.process.err.match(/warning: .*--max-games/g).length, 1);
+});
