@@ -1,6 +1,6 @@
-# Both must be Debian 12, or have its package names.
-ARG BUILD_IMAGE=debian:12-slim
-ARG RUNTIME_IMAGE=debian:12-slim
+# Both must be the same release of Debian, 12 or later.
+ARG BUILD_IMAGE=debian:13-slim
+ARG RUNTIME_IMAGE=debian:13-slim
 
 FROM $BUILD_IMAGE AS build
 WORKDIR /source
@@ -12,13 +12,15 @@ RUN cmake --preset server \
     && cmake --install build/server --strip --prefix /installed
 
 FROM $RUNTIME_IMAGE
+# A name that differs between releases is a pattern. Group 0 can write /data, for hosts such as
+# OpenShift that run the image as an arbitrary user.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends \
-        libcjson1 libmicrohttpd12 libpq5 libsodium23 libsqlite3-0 \
+    && apt-get install -y --no-install-recommends ca-certificates \
+        libcjson1 '^libmicrohttpd12(t64)?$' libpq5 libsodium23 libsqlite3-0 \
     && apt-get clean && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 bridge \
     && useradd --uid 10001 --gid bridge --home-dir /data --no-create-home bridge \
-    && install -d -o bridge -g bridge /data
+    && install -d -o bridge -g 0 -m 775 /data
 COPY --from=build /installed/bin/bridge-game /usr/local/bin/
 
 # The port is left alone, so that a container host's PORT is honoured.

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libcjson-dev libsodium-dev
     libsqlite3-dev libpq-dev)
 # shellcheck disable=SC2034
-TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl sqlite3 strace)
+TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl jq sqlite3 strace)
 
 is_installed() {
     case $1 in

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced by the checks that need root and a bare Debian 12. $BARE_ROOT names a ready one.
+# Sourced by the checks that need root and a bare Debian, whose release is their first argument.
+# $BARE_ROOT names a ready one.
 # shellcheck source=scripts/packages.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/packages.sh"
 
@@ -16,7 +17,7 @@ started=()
 trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf --one-file-system "$work"' EXIT
 
 bare=${BARE_ROOT:-$work/bare}
-[[ -d $bare ]] || debootstrap --variant=minbase bookworm "$bare" >/dev/null
+[[ -d $bare ]] || debootstrap --variant=minbase "${1:-trixie}" "$bare" >/dev/null
 
 port=18765
 url=http://127.0.0.1:$port

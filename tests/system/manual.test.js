@@ -17,22 +17,10 @@ const curlBlocks = (file) => codeBlocks(file, "sh").filter((block) => block.incl
 
 test("the README's lines play a whole game", async () => {
   const server = await startServer("memory", ["--allow-preset=false"]);
-  const [block, ...others] = curlBlocks("README.md");
-  assert.deepEqual(others, []);
-  const [first, second] = replies(shell(server, block));
-  assert.equal(first.version, 1);
-  assert.equal(second.attempts ?? second.code, first.status === "fell" ? 2 : "not_fallen");
-
-  const [, move, retry] = block.split("\n");
-  const sides = ["U", "U", "U"];
-  let game = second.game ?? second;
-  if (first.status === "fell") sides[0] = "D";
-  while (game.status !== "won") {
-    if (game.status === "fell") sides[game.steps.length - 1] = "D";
-    const line = game.status === "fell" ? retry : move.replace("U", sides[game.steps.length]);
-    [game] = replies(shell(server, `game=localhost:8080/games/${game.id}\n${line}`));
-  }
-  assert.equal(game.reveal.bridge, sides.join(""));
+  assert.equal(curlBlocks("README.md").length, 1);
+  const printed = output("tests/support/readme-game", [server.port]);
+  assert.match(printed, /\nwon\n\[( [O ] \|){2} [O ] \]\n\[( [O ] \|){2} [O ] \]$/);
+  assert.equal(await server.metric("bridge_games_won_total"), 1);
   await server.stop();
 });
 
@@ -57,7 +45,9 @@ test("the manual has every option of serve, with its default", () => {
   ];
   assert.ok(options.length > 10);
   for (const [line, flag] of options) {
-    const fallback = line.match(/\((\S+)\)$/)?.[1] ?? "";
-    assert.ok(rows.find((row) => row.startsWith(`| \`${flag}`))?.includes(fallback), line);
+    // A default is the last thing on the line, in brackets. A switch has none, and is off.
+    const fallback = line.match(/\((.+)\)$/)?.[1] ?? "off";
+    const row = rows.find((candidate) => RegExp(`^\\| \`${flag}[ \`]`).test(candidate));
+    assert.equal(row?.split(" | ")[1].replaceAll("`", ""), fallback, line);
   }
 });

@@ -11,10 +11,10 @@ test("the package names its libraries, as the Dockerfile does, and serves from a
   output("cpack", ["--config", `${BUILD}/CPackConfig.cmake`], { cwd });
   const deb = readdirSync(cwd).find((name) => name.endsWith(".deb"));
   const depends = output("dpkg-deb", ["--field", deb, "Depends"], { cwd }).match(/lib\S+/g);
-  const inImage = readFileSync("Dockerfile", "utf8")
-    .match(/libcjson.*(?= \\)/)[0]
-    .split(" ");
-  assert.deepEqual(depends, ["libc6", ...inImage]);
+  const patterns = readFileSync("Dockerfile", "utf8").match(/libcjson.*?(?= \\\n *&&)/s)[0];
+  const inImage = ["libc6", ...patterns.match(/lib[^\s']+/g)];
+  assert.equal(depends.length, inImage.length, `${depends}`);
+  for (const [index, name] of depends.entries()) assert.match(name, RegExp(inImage[index]));
   output("dpkg-deb", ["--extract", deb, "root"], { cwd });
   const server = await startServer("games.db", [], {
     game: `${cwd}/root/usr/bin/bridge-game`,
