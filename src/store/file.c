@@ -8,7 +8,7 @@
 // The writer alone changes the table, so it reads the table without the lock.
 #include "memory.h"
 #include "queue.h"
-#include "sqlite.h"
+#include "sqlite/rows.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

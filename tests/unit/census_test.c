@@ -1,4 +1,4 @@
-#include "../../src/store/census.h"
+#include "../../src/store/postgres/census.h"
 #include "test.h"
 
 enum { NOW = 1000 };

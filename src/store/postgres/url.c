@@ -1,6 +1,6 @@
 // libpq's messages about a URL quote it, and a password with a bare / or @ spills into the host,
 // port or database that its other messages name. So a URL is checked first, in our own words.
-#include "pg_link.h"
+#include "link.h"
 
 #include "bridge/log.h"
 

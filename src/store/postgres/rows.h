@@ -1,7 +1,7 @@
 // The tables in PostgreSQL and the statements on them. After -1, the link's `error` says why.
 #pragma once
 
-#include "pg_link.h"
+#include "link.h"
 
 #include "bridge/record.h"
 

@@ -6,10 +6,10 @@
 //
 // An operation waits at most PATIENCE for a thread, then at most PATIENCE for the database. Only
 // a connected thread takes one, and while there is none they all fail at once.
-#include "backend.h"
+#include "../backend.h"
+#include "../queue.h"
 #include "census.h"
-#include "pg_games.h"
-#include "queue.h"
+#include "rows.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

@@ -1,6 +1,6 @@
 // docs/storage.md describes the format. bench/pgbench.sql repeats a game's statements.
-#include "pg_games.h"
-#include "backend.h"
+#include "rows.h"
+#include "../backend.h"
 
 #include "bridge/log.h"
 #include "bridge/text.h"

@@ -2,8 +2,8 @@
 //
 // Rows are keyed by a serial number that the table remembers, and nothing else is indexed. Games in
 // play are then on neighbouring pages, where a random key would dirty a page for each.
-#include "sqlite.h"
-#include "backend.h"
+#include "rows.h"
+#include "../backend.h"
 #include "claim.h"
 
 #include "bridge/log.h"

@@ -4,7 +4,7 @@
 //
 // Statements are unnamed and no session state is set, which is what PgBouncer's transaction mode
 // asks for.
-#include "pg_link.h"
+#include "link.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

@@ -2,7 +2,7 @@
 // time.
 #pragma once
 
-#include "table.h"
+#include "../table.h"
 
 #include <limits.h>
 
