@@ -2,16 +2,21 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { scratch, times, until } from "../tests/support/tools.js";
-import { load, percentile, printTable, resident, spread, startPinned } from "./measure.js";
-
-/** @param {number} bytes */
-const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
+import {
+  load,
+  megabytes,
+  percentile,
+  printTable,
+  resident,
+  spread,
+  startPinned,
+} from "./measure.js";
 
 async function restart() {
   const rows = [];
   for (const games of [1e5, 1e6]) {
     const file = `${scratch()}/games.db`;
-    await (await startPinned(file, ["--ttl", 1e9], games)).stop();
+    await (await startPinned(file, ["--ttl", 1e9], { games })).stop();
     const [seconds, bytes] = [[], []];
     while (seconds.length < 5) {
       const started = performance.now();

@@ -21,18 +21,26 @@ export async function run(command, seconds) {
 }
 
 /**
- * Plays whole games, and fails on any wrong reply.
+ * Runs wrk, and fails on any wrong reply.
  * @param {Server} server
  * @param {number} connections
  * @param {number} seconds
- * @param {string} [mode] see players.lua
+ * @param {string[]} [script] its name in this folder, and its argument
  */
-export async function load(server, connections, seconds, mode = "real") {
-  const wrk = ["wrk", "-t1", "-T10", `-c${connections}`, `-d${seconds}`, "-s", "bench/players.lua"];
+export async function load(server, connections, seconds, [script, mode] = ["players", "real"]) {
+  const wrk = [
+    "wrk",
+    "-t1",
+    "-T10",
+    `-c${connections}`,
+    `-d${seconds}`,
+    "-s",
+    `bench/${script}.lua`,
+  ];
   const cpuBefore = cpuSeconds(server.process.pid);
   const out = await run([...LOAD_CORE, ...wrk, `http://127.0.0.1:${server.port}`, mode], seconds);
   const seen = JSON.parse(out.slice(out.indexOf("{")));
-  assert.ok(seen.wrong === 0 && seen.finished > 0, out);
+  assert.ok(seen.wrong === 0 && seen.requests > 0, out);
   const cpu = ((cpuSeconds(server.process.pid) - cpuBefore) * 1e6) / seen.requests;
   return { ...seen, rate: seen.requests / seen.seconds, cpu };
 }
@@ -41,11 +49,15 @@ export async function load(server, connections, seconds, mode = "real") {
  * The server on its core, with the rate limit at work but out of reach.
  * @param {string} store
  * @param {(string | number)[]} [flags]
- * @param {number} [games] to fill the store with
+ * @param {{games?: number, game?: string}} [options] games to fill it with, or another executable
  */
-export function startPinned(store, flags = [], games = 0) {
+export function startPinned(store, flags = [], { games, game } = {}) {
   const filled = games ? { game: `${BUILD}/bench/bridge-game-filled`, env: { FILL: games } } : {};
-  return startServer(store, ["--create-rate", 2e9, ...flags], { under: SERVER_CORE, ...filled });
+  return startServer(store, ["--create-rate", 2e9, ...flags], {
+    under: SERVER_CORE,
+    game,
+    ...filled,
+  });
 }
 
 /**
@@ -100,3 +112,6 @@ export function printTable(head, rows) {
   const lines = [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |\n`);
   console.log(lines.join(""));
 }
+
+/** @param {number} bytes */
+export const megabytes = (bytes) => (bytes / 1e6).toFixed(1);

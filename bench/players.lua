@@ -19,7 +19,7 @@ end
 local push_ready, pop_ready = queue()
 local push_sent, pop_sent = queue()
 local games, floor = {}, false
-wrong, created, finished, bytes = 0, 0, 0, 0
+wrong, created, bytes = 0, 0, 0
 
 function init(args) floor = args[1] == "floor" end
 
@@ -82,7 +82,7 @@ function response(code, _, body)
   if #id ~= 32 or not floor and (status ~= expected or version ~= game.version) then
     wrong = wrong + 1
   elseif expected == "w" then
-    games[id], finished = nil, finished + 1
+    games[id] = nil
   else
     push_ready(game)
   end
@@ -94,8 +94,8 @@ function setup(thread) only_thread = thread end
 function done(summary, latency)
   local errors = summary.errors
   io.write(string.format(
-    '{"requests":%d,"seconds":%f,"p99":%d,"wrong":%d,"created":%d,"finished":%d,"bytes":%d}\n',
-    summary.requests, summary.duration / 1e6, latency:percentile(99),
+    '{"requests":%d,"seconds":%f,"p50":%d,"p99":%d,"wrong":%d,"created":%d,"bytes":%d}\n',
+    summary.requests, summary.duration / 1e6, latency:percentile(50), latency:percentile(99),
     only_thread:get("wrong") + errors.connect + errors.read + errors.write + errors.timeout,
-    only_thread:get("created"), only_thread:get("finished"), only_thread:get("bytes")))
+    only_thread:get("created"), only_thread:get("bytes")))
 end
