@@ -25,14 +25,15 @@ pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson>=1.7.15)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
-pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq)
+pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq>=14)
 
 include(cmake/parts.cmake)
 add_part(engine SOURCES src/engine OFFERS game.h)
-add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h)
+add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h ticker.h
+         USES Threads::Threads)
 add_part(console SOURCES src/console OFFERS console.h USES engine common)
 add_part(store SOURCES src/store OFFERS record.h store.h
-         USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq Threads::Threads)
+         USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq)
 add_part(api SOURCES api OFFERS server.h USES store PkgConfig::cjson PkgConfig::microhttpd)
 
 file(GLOB embedded CONFIGURE_DEPENDS openapi.yaml web/index.html web/assets/*)

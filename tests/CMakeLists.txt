@@ -19,6 +19,10 @@ target_link_options(deferring INTERFACE LINKER:--wrap=store_open)
 add_executable(bridge-game-deferring)
 target_link_libraries(bridge-game-deferring PRIVATE main deferring)
 
+# And on a disk that can be made to hang.
+add_executable(bridge-game-hanging support/hanging_disk.c)
+target_link_libraries(bridge-game-hanging PRIVATE main)
+
 # check(NAME command... [NEEDS programs...] [ENV variables...] [LABELS labels...])
 function(check name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "NEEDS;ENV;LABELS")

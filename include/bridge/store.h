@@ -6,7 +6,8 @@
 //   2. OUTCOME_CHANGED is reported only once the change is as durable as that store gets.
 //   3. No operation is shown a state that is not yet that durable.
 //   4. An unexpired game leaves only by STORE_DELETE.
-//   5. Every operation completes.
+//   5. Every operation completes within 4 seconds.
+//   6. A game that has been found expired never returns.
 #pragma once
 
 #include "bridge/record.h"
@@ -80,4 +81,12 @@ Store *store_open(const StoreConfig *config);
 
 static inline StoreProgress store_submit(Store *store, StoreOp *op) {
     return store->submit(store, op);
+}
+
+// For a store: calls `done` for each operation of a list that is linked by `next`.
+static inline void store_complete(StoreOp *ops) {
+    for (StoreOp *next; ops; ops = next) {
+        next = ops->next; // `done` gives the operation back to its owner
+        ops->done(ops);
+    }
 }

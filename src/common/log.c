@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -52,4 +53,11 @@ bool log_error(const char *format, ...) {
     write_line("[ERROR]", format, arguments);
     va_end(arguments);
     return false;
+}
+
+void *log_allocate(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory)
+        log_error("out of memory");
+    return memory;
 }

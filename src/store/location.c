@@ -1,6 +1,6 @@
 // What a --store value names. Any text is a valid path, so a mistaken value would quietly become a
 // new, empty store, with a password in its name if it was meant for a database.
-#include "postgres/link.h"
+#include "postgres/url.h"
 
 #include "bridge/log.h"
 #include "bridge/store.h"

@@ -1,78 +1,84 @@
-// The hash table behind one lock. Nothing waits, so every operation finishes at once.
 #include "memory.h"
 
 #include "bridge/log.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { SWEEP_LIMIT = 256 }; // keeps the lock's longest hold under a millisecond
-
-bool memory_store_decide(const MemoryStore *store, StoreOp *op) {
-    const Slot *slot = table_find(&store->table, op->record.id);
-    return store_decide(&store->base, op, slot ? &slot->record : NULL);
+static bool add_expired(Database *database, Draft *draft, int64_t now) {
+    const Slot *found[SWEEP_LIMIT];
+    size_t count = table_expired(&((Memory *)database)->table, now, found, SWEEP_LIMIT);
+    while (count > 0)
+        draft_row(draft, found[--count]->record.id);
+    return true;
 }
 
-void memory_store_keep(MemoryStore *store, const Record *record, int64_t row) {
-    if (record->expires_at == DELETED)
-        table_remove(&store->table, record->id);
-    else
-        table_put(&store->table, record, row);
-}
-
-static int remove_expired(Table *table, int64_t now, int limit) {
-    int removed = 0;
-    for (const Slot *slot; removed < limit && (slot = table_earliest(table)); removed++) {
-        if (slot->record.expires_at > now)
-            break;
-        table_remove(table, slot->record.id);
+static bool load(Database *database, Draft *draft) {
+    EACH_ROW(row, draft) {
+        const Slot *slot = table_find(&((Memory *)database)->table, row->record.id);
+        if ((row->found = slot)) {
+            row->record = slot->record;
+            row->serial = slot->row;
+        }
     }
-    return removed;
+    return true;
 }
 
-static StoreProgress submit(Store *base, StoreOp *op) {
-    MemoryStore *store = (MemoryStore *)base;
-    Table *table = &store->table;
-    pthread_mutex_lock(&store->lock);
-    if (op->verb == STORE_SWEEP)
-        op->outcome =
-            remove_expired(table, op->now, SWEEP_LIMIT) ? OUTCOME_CHANGED : OUTCOME_UNCHANGED;
-    // Each new game clears an expired one away, so the sweep need not keep up with any rate.
-    else if (op->verb == STORE_CREATE && !remove_expired(table, op->now, 1) &&
-             table->count == table->capacity)
-        op->outcome = OUTCOME_FULL;
-    else if (memory_store_decide(store, op))
-        memory_store_keep(store, &op->record, 0);
-    pthread_mutex_unlock(&store->lock);
-    return STORE_FINISHED;
+bool memory_commit(Database *database, Draft *draft) {
+    Memory *memory = (Memory *)database;
+    pthread_mutex_lock(&memory->lock);
+    // These go first, since new games may need their slots. In the file, the only conflict is with
+    // a row that is gone.
+    EACH_ROW(row, draft)
+        if (row->write == WRITE_DELETE || row->in_conflict)
+            table_remove(&memory->table, row->record.id);
+    EACH_ROW(row, draft)
+        if ((row->write == WRITE_INSERT || row->write == WRITE_UPDATE) && !row->in_conflict)
+            table_put(&memory->table, &row->record, row->serial);
+    pthread_mutex_unlock(&memory->lock);
+    return true;
 }
 
-static size_t count(Store *base, int64_t now) {
-    MemoryStore *store = (MemoryStore *)base;
-    pthread_mutex_lock(&store->lock);
-    size_t live = store->table.count - table_expired(&store->table, now, NULL, SIZE_MAX);
-    pthread_mutex_unlock(&store->lock);
-    return live;
+static bool peek(Database *database, const uint8_t *id, Record *record) {
+    Memory *memory = (Memory *)database;
+    pthread_mutex_lock(&memory->lock);
+    const Slot *slot = table_find(&memory->table, id);
+    if (slot)
+        *record = slot->record;
+    pthread_mutex_unlock(&memory->lock);
+    return slot;
 }
 
-static void close_store(Store *base) {
-    table_destroy(&((MemoryStore *)base)->table);
-    free(base);
+static int64_t held(Database *database) {
+    return ((Memory *)database)->table.count;
 }
 
-bool memory_store_init(MemoryStore *store, const StoreConfig *config, uint32_t capacity) {
-    *store = (MemoryStore){.base = {submit, count, close_store, *config, .name = "memory"},
-                           .lock = PTHREAD_MUTEX_INITIALIZER};
-    return table_init(&store->table, capacity) ||
+static int64_t live(Database *database, int64_t now) {
+    Memory *memory = (Memory *)database;
+    pthread_mutex_lock(&memory->lock);
+    int64_t count = table_live(&memory->table, now);
+    pthread_mutex_unlock(&memory->lock);
+    return count;
+}
+
+static void close_memory(Database *database) {
+    table_destroy(&((Memory *)database)->table);
+    free(database);
+}
+
+bool memory_init(Memory *memory, uint32_t capacity) {
+    *memory = (Memory){{add_expired, load, memory_commit, NULL, peek, held, live, close_memory},
+                       .lock = PTHREAD_MUTEX_INITIALIZER};
+    return table_init(&memory->table, capacity) ||
            log_error("not enough memory for %u games; lower --max-games", capacity);
 }
 
-Store *memory_store_open(const StoreConfig *config) {
-    MemoryStore *store = malloc(sizeof *store);
-    if (!store)
-        log_error("out of memory");
-    else if (memory_store_init(store, config, (uint32_t)config->max_games))
-        return &store->base;
-    else
-        close_store(&store->base);
-    return NULL;
+Database *memory_open(Store *store) {
+    Memory *memory = log_allocate(sizeof *memory);
+    stpcpy(store->name, "memory");
+    if (memory && !memory_init(memory, (uint32_t)store->config.max_games)) {
+        close_memory(&memory->base);
+        return NULL;
+    }
+    return (Database *)memory;
 }

@@ -1,19 +1,19 @@
-// The memory store, which the file store is built on.
+// The hash table as a database. The file store is this, written through to SQLite.
 #pragma once
 
-#include "backend.h"
+#include "database.h"
 #include "table.h"
 
 #include <pthread.h>
 
 typedef struct {
-    Store base;
-    pthread_mutex_t lock; // guards the table
+    Database base;
+    // The table holds committed games only. Only `commit` changes it, so the thread that commits
+    // reads it without the lock.
+    pthread_mutex_t lock;
     Table table;
-} MemoryStore;
+} Memory;
 
-// Logs one line and returns false on failure.
-bool memory_store_init(MemoryStore *store, const StoreConfig *config, uint32_t capacity);
-// These two need the lock: store_decide on the game in the table, and storing what it decided.
-bool memory_store_decide(const MemoryStore *store, StoreOp *op);
-void memory_store_keep(MemoryStore *store, const Record *record, int64_t row);
+// Fills in every call but `probe` and `close`. Logs one line and returns false on failure.
+bool memory_init(Memory *memory, uint32_t capacity);
+bool memory_commit(Database *database, Draft *draft);

@@ -1,53 +1,77 @@
-#include "backend.h"
+// Sends each operation the shortest way that keeps the promises of bridge/store.h.
+#include "batch.h"
+#include "lanes.h"
 
 #include "bridge/log.h"
 
-Store *store_open(const StoreConfig *config) {
-    switch (store_kind(config->location)) {
-    case STORE_MEMORY:
-        return memory_store_open(config);
-    case STORE_FILE:
-        return file_store_open(config);
-    case STORE_POSTGRES:
-        return postgres_store_open(config);
-    default:
-        log_error("unknown kind of store");
-        return NULL;
-    }
-}
+#include <pthread.h>
+#include <stdlib.h>
 
-static Outcome outcome_of(StoreOp *op, const Record *stored) {
-    if (op->verb == STORE_CREATE)
-        return OUTCOME_CHANGED;
-    if (!stored || stored->expires_at <= op->now)
-        return OUTCOME_NOT_FOUND;
-    op->record = *stored;
-    if (op->verb == STORE_PLAY)
-        return record_play(&op->record, op->turn);
-    return op->verb == STORE_DELETE ? OUTCOME_CHANGED : OUTCOME_UNCHANGED;
-}
+typedef struct {
+    Store base;
+    Database *database;
+    Lanes *lanes; // NULL for memory, which never waits, and so runs a batch of one under a lock
+    pthread_mutex_t lock;
+    Batch batch;
+} BatchStore;
 
-bool store_decide(const Store *store, StoreOp *op, const Record *stored) {
-    op->outcome = outcome_of(op, stored);
-    if (op->outcome != OUTCOME_CHANGED)
+// Whatever changes nothing, a refusal too, needs only the committed game.
+static bool answer_at_once(BatchStore *store, StoreOp *op) {
+    Database *database = store->database;
+    if (!database->peek || op->verb == STORE_CREATE || op->verb == STORE_SWEEP)
         return false;
-    op->record.expires_at = op->verb == STORE_DELETE ? DELETED : op->now + store->config.ttl;
-    return true;
+    Record stored;
+    bool found = database->peek(database, op->record.id, &stored);
+    return (!found || stored.expires_at > op->now) &&
+           !store_decide(&store->base.config, op, found ? &stored : NULL);
 }
 
-void store_note_commit(Store *store, size_t changes) {
-    store->commits++;
-    store->changes += changes;
-    store_note_recovery(store);
+static StoreProgress submit(Store *base, StoreOp *op) {
+    BatchStore *store = (BatchStore *)base;
+    if (answer_at_once(store, op))
+        return STORE_FINISHED;
+    if (store->lanes) {
+        lanes_submit(store->lanes, op);
+        return STORE_PENDING;
+    }
+    pthread_mutex_lock(&store->lock);
+    store->batch.jobs[0].op = *op;
+    batch_run(&store->batch);
+    *op = store->batch.jobs[0].op;
+    pthread_mutex_unlock(&store->lock);
+    return STORE_FINISHED;
 }
 
-void store_note_failure(Store *store, const char *cause) {
-    store->failures++;
-    if (!atomic_exchange(&store->failing, true))
-        log_error("the store is unavailable: %s", cause);
+static size_t count(Store *base, int64_t now) {
+    Database *database = ((BatchStore *)base)->database;
+    return (size_t)database->live(database, now);
 }
 
-void store_note_recovery(Store *store) {
-    if (store->failing && atomic_exchange(&store->failing, false))
-        log_line("the store is available again");
+static void close_store(Store *base) {
+    BatchStore *store = (BatchStore *)base;
+    if (store->lanes)
+        lanes_stop(store->lanes);
+    if (store->database)
+        store->database->close(store->database);
+    free(store);
+}
+
+Store *store_open(const StoreConfig *config) {
+    static Database *(*const open_database[])(Store *) = {
+        [STORE_MEMORY] = memory_open, [STORE_FILE] = file_open, [STORE_POSTGRES] = postgres_open};
+    StoreKind kind = store_kind(config->location);
+    BatchStore *store =
+        store_check_location(config->location, "the store") ? log_allocate(sizeof *store) : NULL;
+    if (!store)
+        return NULL;
+    store->base = (Store){submit, count, close_store, .config = *config};
+    pthread_mutex_init(&store->lock, NULL);
+    store->batch.config = &store->base.config;
+    store->batch.count = 1;
+    store->batch.database = store->database = open_database[kind](&store->base);
+    if (store->database &&
+        (kind == STORE_MEMORY || (store->lanes = lanes_start(&store->base, store->database))))
+        return &store->base;
+    close_store(&store->base);
+    return NULL;
 }

@@ -117,3 +117,14 @@ size_t table_expired(const Table *table, int64_t now, const Slot **found, size_t
     }
     return count;
 }
+
+uint32_t table_live(const Table *table, int64_t now) {
+    enum { SAMPLES = 4096 };
+    size_t expired = table_expired(table, now, NULL, SAMPLES);
+    if (expired < SAMPLES)
+        return table->count - (uint32_t)expired;
+    uint64_t live = 0;
+    for (uint64_t i = 0; i < SAMPLES; i++)
+        live += expiry_at(table, (uint32_t)(1 + i * table->count / SAMPLES)) > now;
+    return (uint32_t)(live * table->count / SAMPLES);
+}

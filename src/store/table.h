@@ -36,3 +36,6 @@ void table_remove(Table *table, const uint8_t id[static ID_SIZE]);
 const Slot *table_earliest(const Table *table);
 // Counts expired games, up to `limit`, and lists them in `found` unless that is NULL.
 size_t table_expired(const Table *table, int64_t now, const Slot **found, size_t limit);
+// The number of unexpired games, in a bounded time: while thousands of expired ones await their
+// sweep, it is estimated from a sample.
+uint32_t table_live(const Table *table, int64_t now);

@@ -137,6 +137,14 @@ TEST(a_game_expires_a_ttl_after_its_last_change) {
     assert_int_equal(perform(on(game, STORE_DELETE, 0, 0)).outcome, OUTCOME_NOT_FOUND);
 }
 
+TEST(a_game_found_expired_does_not_return_for_a_move_made_just_before) {
+    Record game = create("UUU");
+    now += TTL;
+    assert_int_equal(read_game(game).outcome, OUTCOME_NOT_FOUND);
+    now -= 1;
+    assert_int_equal(play(game, 'U', 0), OUTCOME_NOT_FOUND);
+}
+
 TEST(a_sweep_removes_the_expired_and_no_others) {
     Record old = create("UUU");
     Record played = create("UUU");
@@ -211,6 +219,7 @@ int main(void) {
         STORE_TEST(a_refusal_shows_the_game_and_changes_nothing),
         STORE_TEST(a_deleted_game_is_gone_once),
         STORE_TEST(a_game_expires_a_ttl_after_its_last_change),
+        STORE_TEST(a_game_found_expired_does_not_return_for_a_move_made_just_before),
         STORE_TEST(a_sweep_removes_the_expired_and_no_others),
         STORE_TEST(a_full_store_evicts_nothing_and_a_delete_makes_room),
         STORE_TEST(expired_games_make_room_without_a_sweep),

@@ -1,25 +1,38 @@
 // A store that makes every operation wait, in front of any other. The linker's --wrap puts it in
 // place of store_open. $DEFER_MS lengthens the wait.
-#include "../../src/store/queue.h"
-
 #include "bridge/clock.h"
+#include "bridge/store.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 typedef struct {
     Store base;
     Store *inner;
-    Queue queue;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    StoreOp *first, **end;
+    bool closed;
     pthread_t thread;
     useconds_t delay;
 } DeferringStore;
 
+// Waits for operations, and takes them all. NULL once it is closed.
+static StoreOp *take(DeferringStore *store) {
+    pthread_mutex_lock(&store->lock);
+    while (!store->first && !store->closed)
+        pthread_cond_wait(&store->changed, &store->lock);
+    StoreOp *ops = store->first;
+    *(store->end = &store->first) = NULL;
+    pthread_mutex_unlock(&store->lock);
+    return ops;
+}
+
 static void *run(void *context) {
     DeferringStore *store = context;
-    while (!queue_is_finished(&store->queue)) {
-        StoreOp *op = queue_take(&store->queue, SIZE_MAX, SECOND);
-        if (op && store->delay)
+    for (StoreOp *op; (op = take(store));) {
+        if (store->delay)
             usleep(store->delay);
         for (StoreOp *next; op; op = next) {
             next = op->next;
@@ -30,8 +43,17 @@ static void *run(void *context) {
     return NULL;
 }
 
+// NULL closes it.
 static StoreProgress submit(Store *base, StoreOp *op) {
-    queue_push(&((DeferringStore *)base)->queue, op);
+    DeferringStore *store = (DeferringStore *)base;
+    pthread_mutex_lock(&store->lock);
+    if (op) {
+        *store->end = op;
+        *(store->end = &op->next) = NULL;
+    }
+    store->closed |= !op;
+    pthread_cond_signal(&store->changed);
+    pthread_mutex_unlock(&store->lock);
     return STORE_PENDING;
 }
 
@@ -42,7 +64,7 @@ static size_t count(Store *base, int64_t now) {
 
 static void close_store(Store *base) {
     DeferringStore *store = (DeferringStore *)base;
-    queue_close(&store->queue);
+    submit(base, NULL);
     pthread_join(store->thread, NULL);
     store->inner->close(store->inner);
     free(store);
@@ -59,7 +81,9 @@ Store *__wrap_store_open(const StoreConfig *config) {
         abort();
     *store = (DeferringStore){.base = {submit, count, close_store, *config, .name = "deferring"},
                               .inner = __real_store_open(config),
-                              .queue = QUEUE_EMPTY,
+                              .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .changed = PTHREAD_COND_INITIALIZER,
+                              .end = &store->first,
                               .delay = delay ? strtoul(delay, NULL, 10) * MILLISECOND : 0};
     if (!store->inner || pthread_create(&store->thread, NULL, run, store) != 0)
         abort();

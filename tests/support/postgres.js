@@ -1,6 +1,6 @@
 // Throw-away PostgreSQL clusters on loopback.
 import { appendFileSync, chownSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { atExit, childrenOf, freePort, freeze, output, scratch } from "./tools.js";
+import { atExit, childrenOf, freePort, freeze, launch, output, scratch, until } from "./tools.js";
 
 export const PASSWORD = "hunter2";
 
@@ -44,6 +44,15 @@ export class Cluster {
     return cluster;
   }
 
+  /** A primary, and the synchronous standby that its commits wait for. */
+  static async createPair() {
+    const primary = await Cluster.create();
+    const standby = await Cluster.create(primary);
+    primary.configure("synchronous_standby_names = '*'");
+    await until(() => primary.sql("SELECT sync_state FROM pg_stat_replication") === "sync");
+    return [primary, standby];
+  }
+
   #run(program, ...args) {
     return output(program, args, { ...owner, cwd: this.directory });
   }
@@ -62,6 +71,29 @@ export class Cluster {
 
   sql(statement) {
     return output("psql", [this.url, "-XAtqc", statement]);
+  }
+
+  configure(setting) {
+    this.sql(`ALTER SYSTEM SET ${setting}`);
+    this.sql("SELECT pg_reload_conf()");
+  }
+
+  /** Runs a statement in a transaction that lasts until the returned function is called. */
+  async hold(t, statement) {
+    const session = launch(["psql", this.url, "-XAtq"]);
+    const release = () => {
+      session.child.stdin.end();
+      return session.wait();
+    };
+    t.after(release);
+    session.child.stdin.write(`BEGIN; ${statement}; SELECT 'held';\n`);
+    await until(() => session.out.includes("held"));
+    return release;
+  }
+
+  addExpiredGames(count, expiry) {
+    this.sql(`INSERT INTO bridge_games SELECT gen_random_uuid(), 'playing', 0, 1, 0, ${expiry}, '',
+      'UUU', false FROM generate_series(1, ${count})`);
   }
 
   /** The postmaster must have stopped first, or a backend that it is forking would go on. */

@@ -126,11 +126,7 @@ test("through PgBouncer in transaction mode", async (t) => {
 });
 
 test("through the promotion of a synchronous standby", async (t) => {
-  const primary = await Cluster.create();
-  const standby = await Cluster.create(primary);
-  primary.sql("ALTER SYSTEM SET synchronous_standby_names = '*'");
-  primary.sql("SELECT pg_reload_conf()");
-  await until(() => primary.sql("SELECT sync_state FROM pg_stat_replication") === "sync");
+  const [primary, standby] = await Cluster.createPair();
   await assertNoneLostOrDoubled(t, urlOf(standby.port, primary.port), () => {
     primary.stop("immediate");
     standby.promote();

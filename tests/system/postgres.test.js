@@ -1,30 +1,15 @@
-// Starting on PostgreSQL, and living through its troubles.
+// Starting on PostgreSQL.
 // Needs: pg_ctl
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
+import { assertRecovers } from "../support/faults.js";
 import { Cluster, PASSWORD, urlOf } from "../support/postgres.js";
 import { launchServer, refusal, startServer, whenReady } from "../support/server.js";
 import { freePort, output, sleep, times, until } from "../support/tools.js";
 
 const cluster = await Cluster.create();
 const { url, port } = cluster;
-
-async function assertUnavailable(server, game) {
-  const replies = await Promise.all(times(40, () => server.act(game, "U")));
-  for (const { status, json } of replies) {
-    assert.deepEqual([status, json.code], [503, "store_unavailable"]);
-  }
-  assert.equal((await server.get("/readyz")).status, 503);
-}
-
-async function assertRecovers(server, game) {
-  await server.untilStatus("/readyz", 200);
-  await until(async () => (await server.act(game, "U")).status === 200);
-  assert.equal((await server.read(game)).json.version, game.version + 1);
-  await server.stop();
-  assert.doesNotMatch(server.process.err, RegExp(`${PASSWORD}|${game.id.slice(-12)}`));
-}
 
 test("servers that start together make one schema, and share their games", async () => {
   const servers = await Promise.all(times(6, () => startServer(url)));
@@ -70,8 +55,7 @@ test("a wrong URL gets its cause, and never its password", async () => {
 });
 
 test("expired rows are removed, however many", async () => {
-  cluster.sql(`INSERT INTO bridge_games SELECT gen_random_uuid(), 'playing', 0, 1, 0, 1, '', 'UUU',
-    false FROM generate_series(1, 5000)`);
+  cluster.addExpiredGames(5000, 1);
   const server = await startServer(url);
   await until(() => cluster.sql("SELECT count(*) FROM bridge_games WHERE expires_at = 1") === "0");
   await server.stop();
@@ -84,55 +68,4 @@ test("a database that is still starting is waited for, past a dead host", async 
   cluster.start();
   const server = await whenReady(waiting);
   await assertRecovers(server, await server.create());
-});
-
-test("it reconnects after a restart", async () => {
-  const server = await startServer(url);
-  const game = await server.create();
-  cluster.stop("immediate");
-  await server.untilStatus("/readyz", 503);
-  await assertUnavailable(server, game);
-  cluster.start();
-  await assertRecovers(server, game);
-});
-
-test("a frozen database blocks no HTTP thread, and no stop", async (t) => {
-  const [server, stopping] = await Promise.all(times(2, () => startServer(url, ["--threads", 1])));
-  const game = await server.create();
-  t.after(() => cluster.thaw()); // after a failure too, for the tests that follow
-  await cluster.freeze();
-  const started = Date.now();
-  const refused = assertUnavailable(server, game).then(() => Date.now() - started);
-  const inFlight = stopping.act(game, "U");
-  await sleep(100);
-  assert.equal((await Promise.race([refused, server.get("/healthz")])).status, 200);
-  await stopping.stop();
-  assert.equal((await inFlight).status, 503);
-  t.diagnostic(`all 40 requests had their 503 after ${await refused} ms`);
-  cluster.thaw();
-  await assertRecovers(server, game);
-});
-
-test("it leaves a server that has become read-only", async () => {
-  const server = await startServer(url);
-  const game = await server.create();
-  const setReadOnly = (value) => {
-    cluster.sql(`ALTER SYSTEM SET default_transaction_read_only = ${value}`);
-    cluster.sql("SELECT pg_reload_conf()");
-  };
-  setReadOnly("on");
-  await server.untilStatus("/readyz", 503);
-  await assertUnavailable(server, game);
-  setReadOnly("off");
-  await assertRecovers(server, game);
-});
-
-test("a refused write is a 503 whose log line has no id", async () => {
-  const server = await startServer(url);
-  const game = await server.create();
-  cluster.sql("ALTER TABLE bridge_games ADD CONSTRAINT stuck CHECK (version = 0) NOT VALID");
-  assert.equal((await server.act(game, "U")).status, 503);
-  cluster.sql("ALTER TABLE bridge_games DROP CONSTRAINT stuck");
-  await assertRecovers(server, game);
-  assert.match(server.process.err, /violates check constraint/);
 });

@@ -30,6 +30,7 @@ static void check(const Table *table, const int64_t *expiries, int64_t now) {
     assert_int_equal(table->count, held);
     assert_int_equal(held ? table_earliest(table)->record.expires_at : INT64_MAX, earliest);
     assert_int_equal(table_expired(table, now, NULL, SIZE_MAX), expired);
+    assert_int_equal(table_live(table, now), held - expired);
     const Slot *found[5];
     size_t listed = table_expired(table, now, found, 5);
     assert_int_equal(listed, expired < 5 ? expired : 5);
@@ -69,9 +70,27 @@ TEST(a_table_of_one_reuses_its_slot) {
     table_destroy(&table);
 }
 
+// The sample is what bounds the work, so a large count must be near, and need not be exact.
+TEST(after_a_mass_expiry_the_live_games_are_estimated) {
+    enum { GAMES = 100000 };
+    Table table;
+    assert_true(table_init(&table, GAMES));
+    for (int number = 0; number < GAMES; number++) {
+        Record record = {.expires_at = 1 + number * 7919LL % GAMES};
+        memcpy(record.id, &number, sizeof number);
+        table_put(&table, &record, 0);
+    }
+    assert_int_equal(table_live(&table, 4000), GAMES - 4000);
+    assert_in_range(table_live(&table, 70001), 27000, 33000);
+    assert_int_not_equal(table_live(&table, 70001), GAMES - 70001);
+    assert_int_equal(table_live(&table, GAMES), 0);
+    table_destroy(&table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_agrees_with_a_plain_array_through_random_changes),
+        cmocka_unit_test(after_a_mass_expiry_the_live_games_are_estimated),
         cmocka_unit_test(a_table_of_one_reuses_its_slot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,31 +1,35 @@
-// One connection to PostgreSQL, whose queries never outlast a deadline and whose errors never
-// hold a password or a game's id.
+// One connection to PostgreSQL, for one thread. It connects when it needs to, its transactions
+// never outlast its timeout, and its errors never hold a password or a game's id.
 #pragma once
 
 #include <libpq-fe.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { PARAMETER_LIMIT = 32 };
+
 typedef struct {
+    const char *sql;
+    const char *parameters[PARAMETER_LIMIT]; // as text, up to the first NULL
+    PGresult *result;                        // out: for the caller to clear, even after a failure
+} Statement;
+
+typedef struct {
+    const char *url;
+    int64_t timeout;    // for a transaction, in microseconds
     PGconn *connection; // NULL while there is none
-    int64_t deadline;   // in clock_ticks, for the queries to come
-    char error[512];    // why the last call failed
-} PgLink;
+    int64_t deadline, next_connect_at;
+    uint64_t lock_key;
+    bool unreplicated; // the last commit did not wait for its standby
+    char state[6];     // the SQLSTATE of the last failure, or ""
+    char error[512];
+} Link;
 
-// Logs one line and returns false if libpq would refuse or misread the URL.
-bool pg_check_url(const char *url);
+Link link_to(const char *url, int64_t timeout);
+// Waits a little for a database that is still starting.
+bool link_connect_at_start(Link *link);
+void link_close(Link *link);
 
-bool pg_connect(PgLink *link, const char *url);
-// The same, but waits a little for a database that is still starting.
-bool pg_connect_patiently(PgLink *link, const char *url);
-void pg_disconnect(PgLink *link);
-// Disconnects if the server has hung up since the last query.
-void pg_check_idle(PgLink *link);
-
-// Runs one statement, with the NULL-terminated text parameters. Returns a result to PQclear, or
-// NULL; the link is then disconnected, unless only the statement was at fault.
-PGresult *pg_query(PgLink *link, const char *sql, const char *const *parameters);
-// Runs one statement, and returns the rows that it changed, or -1.
-int64_t pg_change(PgLink *link, const char *sql, const char *const *parameters);
-// Runs one statement, and returns the number in its only row, or -1.
-int64_t pg_number(PgLink *link, const char *sql, const char *const *parameters);
+// Runs the statements as one transaction, in one round trip. After a failure, a transaction that
+// `writes` may or may not have been committed.
+bool link_run(Link *link, Statement *statements, int count, bool writes);

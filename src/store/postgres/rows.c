@@ -1,111 +1,195 @@
-// docs/storage.md describes the format. bench/pgbench.sql repeats a game's statements.
+// A batch is one SELECT and one transaction, with an array for each column as its parameters. No
+// game is cached. A row is written only if it is still at the version that was loaded, and only if
+// nobody has it locked: so one locked row holds up no other, and servers cannot deadlock.
+//
+// A write whose result is unknown is never sent again. The client's resend settles that.
 #include "rows.h"
-#include "../backend.h"
 
-#include "bridge/log.h"
 #include "bridge/text.h"
 
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1 };
+#define DRAFT "unnest({all $@place::@type[]}, $@next::integer[]) AS d({all @name}, found_version)"
+#define WITH_LOCKED                                                                                \
+    "WITH locked AS (SELECT d.* FROM " DRAFT " JOIN bridge_games g ON g.id = d.id"                 \
+    " AND g.version = d.found_version FOR UPDATE OF g SKIP LOCKED) "
 
-#define PARAMETERS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define NUMBER(number) text_from_number((uint64_t)(number), (char[TEXT_DECIMAL_SIZE]){0})
-#define HEX(bytes, size) text_from_bytes((char[2 *(size) + 1]){0}, bytes, size)
+static const char *const write_sql[] = {
+    [WRITE_INSERT] =
+        "INSERT INTO bridge_games ({all @name}) SELECT {all @name} FROM " DRAFT " RETURNING id",
+    [WRITE_UPDATE] = WITH_LOCKED "UPDATE bridge_games g SET {changing @name = locked.@name}"
+                                 " FROM locked WHERE g.id = locked.id RETURNING g.id",
+    [WRITE_DELETE] = WITH_LOCKED "DELETE FROM bridge_games g USING locked WHERE g.id = locked.id"
+                                 " RETURNING g.id",
+};
 
-// One statement, so one transaction. Servers that start together would collide even with IF NOT
-// EXISTS, hence the lock, whose key is "BRDG". A role that cannot create tables can still start.
-static const char prepare_sql[] =
-    "DO $$ BEGIN"
-    " PERFORM pg_advisory_xact_lock(1112687687);"
-    " IF NOT EXISTS (SELECT FROM pg_tables WHERE tablename = 'bridge_format'"
-    "                AND schemaname = ANY (current_schemas(false))) THEN"
-    "  CREATE TABLE bridge_format (version integer NOT NULL);"
-    "  INSERT INTO bridge_format VALUES (1);"
-    "  CREATE TABLE bridge_games (id uuid PRIMARY KEY, status text NOT NULL,"
-    "   stepped integer NOT NULL, attempts integer NOT NULL, version integer NOT NULL,"
-    "   expires_at bigint NOT NULL, salt text NOT NULL, bridge text NOT NULL,"
-    "   preset boolean NOT NULL);"
-    "  CREATE INDEX ON bridge_games (expires_at);"
-    " END IF; "
-    "END $$";
-
-bool pg_games_prepare(PgLink *link) {
-    int64_t version = -1;
-    if (pg_change(link, prepare_sql, NULL) < 0 ||
-        (version = pg_number(link, "SELECT max(version) FROM bridge_format", NULL)) < 0)
-        return log_error("cannot prepare the PostgreSQL tables: %s", link->error);
-    return version == FORMAT_VERSION ||
-           log_error("the database has format version %lld, and this release reads version %d",
-                     (long long)version, FORMAT_VERSION);
+const char *pg_type_of(const Column *column) {
+    static const char *const names[] = {[TYPE_ID] = "uuid",
+                                        [TYPE_BYTES] = "text",
+                                        [TYPE_TEXT] = "text",
+                                        [TYPE_FLAG] = "boolean",
+                                        [TYPE_NUMBER] = "integer"};
+    return column->type == TYPE_NUMBER && column->size > 4 ? "bigint" : names[column->type];
 }
 
-static int64_t number_at(const PGresult *row, int column) {
-    return strtoll(PQgetvalue(row, 0, column), NULL, 10);
+// No text of ours needs an escape.
+static void write_item(FILE *out, const Column *column, const Values *values) {
+    char text[sizeof *values];
+    const char *item = text;
+    if (column->type == TYPE_TEXT)
+        stpcpy(stpcpy(stpcpy(text, "\""), column_data(column, values)), "\"");
+    else if (column->type == TYPE_ID || column->type == TYPE_BYTES)
+        text_from_bytes(text, column_data(column, values), column->size);
+    else
+        item = text_from_number((uint64_t)column_number(column, values), text);
+    fputs_unlocked(item, out);
 }
 
-static bool read_record(const PGresult *row, Record *record) {
-    enum { STATUS, STEPPED, ATTEMPTS, VERSION, EXPIRES_AT, SALT, BRIDGE, PRESET };
-    RecordColumns columns = {.bridge = PQgetvalue(row, 0, BRIDGE),
-                             .status = PQgetvalue(row, 0, STATUS),
-                             .preset = *PQgetvalue(row, 0, PRESET) == 't',
-                             .stepped = number_at(row, STEPPED),
-                             .attempts = number_at(row, ATTEMPTS),
-                             .version = number_at(row, VERSION),
-                             .expires_at = number_at(row, EXPIRES_AT)};
-    const char *salt = PQgetvalue(row, 0, SALT);
-    return text_to_bytes(record->salt, SALT_SIZE, salt, strlen(salt)) &&
-           record_restore(record, &columns);
-}
-
-int64_t pg_games_select(PgLink *link, const uint8_t id[static ID_SIZE], Record *record) {
-    PGresult *row = pg_query(link,
-                             "SELECT status, stepped, attempts, version, expires_at, salt, bridge,"
-                             " preset FROM bridge_games WHERE id = $1",
-                             PARAMETERS(HEX(id, ID_SIZE)));
-    int64_t found = row ? PQntuples(row) : -1;
-    memcpy(record->id, id, ID_SIZE);
-    if (found > 0 && !read_record(row, record)) {
-        snprintf(link->error, sizeof link->error, "the game %s... is impossible", HEX(id, 4));
-        found = -1;
+// Writes one column of the rows that have that kind of write, as an array and a NUL. The column
+// that ends the table stands for the versions that were loaded.
+static void write_array(FILE *out, const Column *column, const Row *rows, size_t count,
+                        Write write) {
+    char separator = '{';
+    for (const Row *row = rows; row < rows + count; row++) {
+        if (row->write != write)
+            continue;
+        Values values = {.record = row->record};
+        if (column->type == TYPE_TEXT)
+            values_from_record(&values, &row->record);
+        fputc_unlocked(separator, out);
+        separator = ',';
+        if (column->name)
+            write_item(out, column, &values);
+        else
+            fprintf(out, "%d", row->found_version);
     }
-    PQclear(row);
-    return found;
+    fwrite_unlocked("}", 1, 2, out);
 }
 
-int64_t pg_games_insert(PgLink *link, const Record *record) {
-    char bridge[BRIDGE_TEXT_SIZE];
-    bridge_format(record->game.bridge, bridge);
-    return pg_change(link,
-                     "INSERT INTO bridge_games VALUES ($1, 'playing', 0, 1, 0, $2, $3, $4, $5)",
-                     PARAMETERS(HEX(record->id, ID_SIZE), NUMBER(record->expires_at),
-                                HEX(record->salt, SALT_SIZE), bridge, NUMBER(record->preset)));
+// Makes the statement for those rows. A load takes only the first array, of ids. Returns the memory
+// that holds its text, or NULL.
+static char *make_statement(Statement *statement, const char *pattern, const Row *rows,
+                            size_t count, Write write) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    fprintf(out, "%s%c", columns_expand((char[SQL_SIZE]){0}, pattern, pg_type_of), '\0');
+    const Column *column = columns;
+    do
+        write_array(out, column, rows, count, write);
+    while (write != WRITE_NONE && column++->name);
+    bool failed = ferror(out);
+    if (fclose(out) != 0 || failed) {
+        free(text);
+        return NULL;
+    }
+    const char *at = statement->sql = text;
+    for (int i = 0; (at += strlen(at) + 1) < text + size; i++)
+        statement->parameters[i] = at;
+    return text;
 }
 
-int64_t pg_games_replace(PgLink *link, const Record *record, int32_t version) {
-    const char *id = HEX(record->id, ID_SIZE);
-    if (record->expires_at == DELETED)
-        return pg_change(link, "DELETE FROM bridge_games WHERE id = $1 AND version = $2",
-                         PARAMETERS(id, NUMBER(version)));
-    return pg_change(link,
-                     "UPDATE bridge_games SET status = $3, stepped = $4, attempts = $5,"
-                     " version = $6, expires_at = $7 WHERE id = $1 AND version = $2",
-                     PARAMETERS(id, NUMBER(version), record_status(record),
-                                NUMBER(record->game.stepped), NUMBER(record->game.attempts),
-                                NUMBER(record->version), NUMBER(record->expires_at)));
+static bool out_of_memory(Link *link) {
+    stpcpy(link->error, "out of memory");
+    return false;
 }
 
-// FOR UPDATE checks the expiry again under the row's lock, so a game just played is spared.
-int64_t pg_games_sweep(PgLink *link, int64_t now) {
-    return pg_change(link,
-                     "DELETE FROM bridge_games WHERE id = ANY (ARRAY(SELECT id FROM bridge_games"
-                     " WHERE expires_at <= $1 LIMIT 1000 FOR UPDATE SKIP LOCKED))",
-                     PARAMETERS(NUMBER(now)));
+static bool read_value(const Column *column, Values *values, const char *text) {
+    uint8_t bytes[sizeof *values];
+    size_t size = 0;
+    if (column->type == TYPE_TEXT)
+        return column_set_data(column, values, text, strlen(text));
+    if (column->type == TYPE_FLAG || column->type == TYPE_NUMBER)
+        return column_set_number(column, values, *text == 't' ? 1 : strtoll(text, NULL, 10));
+    return sodium_hex2bin(bytes, sizeof bytes, text, strlen(text), "-", &size, NULL) == 0 &&
+           column_set_data(column, values, bytes, size);
 }
 
-int64_t pg_games_count(PgLink *link, int64_t now) {
-    return pg_number(link, "SELECT count(*) FROM bridge_games WHERE expires_at > $1",
-                     PARAMETERS(NUMBER(now)));
+// The draft's row for a row of a result, whose first column is the id.
+static Row *row_of(Draft *draft, const PGresult *result, int number) {
+    Values values = {0};
+    read_value(&columns[0], &values, PQgetvalue(result, number, 0));
+    return draft_row(draft, values.record.id);
+}
+
+// FOR UPDATE leaves out what another server is sweeping, and fails if the database is read-only.
+bool rows_add_expired(Link *link, Draft *draft, int64_t now) {
+    char digits[2][TEXT_DECIMAL_SIZE];
+    Statement select = {
+        "SELECT id FROM bridge_games WHERE expires_at <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED",
+        .parameters = {text_from_number((uint64_t)now, digits[0]),
+                       text_from_number(SWEEP_LIMIT, digits[1])}};
+    bool selected = link_run(link, &select, 1, false);
+    for (int i = 0; selected && i < PQntuples(select.result); i++)
+        row_of(draft, select.result, i);
+    PQclear(select.result);
+    return selected;
+}
+
+bool rows_load(Link *link, Draft *draft) {
+    Statement select = {0};
+    char *text = make_statement(&select, "SELECT {all @name} FROM bridge_games WHERE id = ANY ($1)",
+                                draft->rows, draft->count, WRITE_NONE);
+    bool loaded = text ? link_run(link, &select, 1, false) : out_of_memory(link);
+    for (int i = 0; loaded && i < PQntuples(select.result); i++) {
+        Values values = {0};
+        bool fits = true;
+        EACH_COLUMN(column)
+            fits &=
+                read_value(column, &values, PQgetvalue(select.result, i, (int)(column - columns)));
+        Row *row = draft_row(draft, values.record.id);
+        row->found = true;
+        row->found_version = values.record.version;
+        row->impossible = !fits || !values_to_record(&values);
+        row->record = values.record;
+    }
+    PQclear(select.result);
+    free(text);
+    return loaded;
+}
+
+// Writes the rows in one transaction, with a statement for each kind of write that is among them.
+// The rows that were stored are noted in `draft`, unless that is NULL.
+static bool write_rows(Link *link, const Row *rows, size_t row_count, Draft *draft) {
+    Statement statements[3] = {0};
+    char *texts[3] = {0};
+    int count = 0;
+    bool made = true;
+    for (Write write = WRITE_INSERT; write <= WRITE_DELETE; write++) {
+        if (draft && draft_count(draft, write) == 0)
+            continue;
+        texts[count] = make_statement(&statements[count], write_sql[write], rows, row_count, write);
+        made &= texts[count++] != NULL;
+    }
+    bool committed = made ? link_run(link, statements, count, true) : out_of_memory(link);
+    if (committed && draft)
+        EACH_ROW(row, draft)
+            row->in_conflict = row->write != WRITE_NONE;
+    while (count-- > 0) {
+        for (int i = 0; committed && draft && i < PQntuples(statements[count].result); i++)
+            row_of(draft, statements[count].result, i)->in_conflict = false;
+        PQclear(statements[count].result);
+        free(texts[count]);
+    }
+    return committed;
+}
+
+bool rows_commit(Link *link, Draft *draft) {
+    return write_rows(link, draft->rows, draft->count, draft);
+}
+
+// A game is created, played and deleted, by the statements that real games use.
+bool rows_probe(Link *link) {
+    Record game = record_random(BRIDGE_MIN_SIZE);
+    Record played = game;
+    record_play(&played, (Turn){'U', ANY_VERSION});
+    Row rows[] = {{game, .write = WRITE_INSERT},
+                  {played, .write = WRITE_UPDATE},
+                  {played, .write = WRITE_DELETE, .found_version = played.version}};
+    return write_rows(link, rows, COUNT_OF(rows), NULL);
 }

@@ -1,9 +1,10 @@
 // libpq's messages about a URL quote it, and a password with a bare / or @ spills into the host,
 // port or database that its other messages name. So a URL is checked first, in our own words.
-#include "link.h"
+#include "url.h"
 
 #include "bridge/log.h"
 
+#include <libpq-fe.h>
 #include <string.h>
 
 static const char *value_of(const PQconninfoOption *option, const char *keyword) {

@@ -1,19 +1,24 @@
-// Taking a file for this process alone, before SQLite is let near it.
+// The store's files as files: taking them for this process alone, and noticing if they are lost.
 #pragma once
 
 #include <limits.h>
 #include <stdbool.h>
 
-// Starts zeroed, with `descriptor` at -1.
 typedef struct {
-    int descriptor;      // holds the lock
-    char path[PATH_MAX]; // absolute
-    const char *name;    // for the log
+    int descriptor, log_descriptor; // the first holds the lock
+    char path[PATH_MAX], log_path[PATH_MAX + 4];
+    const char *name; // for messages
 } Claim;
 
 // Creates the file if need be, with mode 0600, locks it, and checks that it is ours or empty. Logs
 // one line if it fails. Either way, it needs claim_release.
 bool claim_file(Claim *claim, const char *location);
+// Once SQLite has opened its log: makes the files private, and notes which log it is.
+bool claim_adopt(Claim *claim);
+// SQLite goes on committing to files that have been removed or replaced. If they have been, this
+// returns what the operator should do, and otherwise NULL.
+const char *claim_fault(const Claim *claim);
+bool claim_is_replaced(const Claim *claim);
 // Only after sqlite3_close: closing any descriptor of a file drops SQLite's POSIX locks on it.
 void claim_release(const Claim *claim);
 

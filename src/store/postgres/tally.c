@@ -1,0 +1,23 @@
+#include "tally.h"
+
+#include <sys/param.h>
+
+void tally_counted(Tally *tally, int64_t added_before, int64_t held, int64_t expired) {
+    pthread_mutex_lock(&tally->lock);
+    tally->held = held + tally->added - added_before;
+    tally->expired = expired;
+    tally->counts++;
+    pthread_mutex_unlock(&tally->lock);
+}
+
+void tally_committed(Tally *tally, int64_t counts_before, int64_t added, int64_t deleted,
+                     int64_t of_them_expired) {
+    pthread_mutex_lock(&tally->lock);
+    if (counts_before == tally->counts) {
+        tally->held -= MIN(deleted, tally->held); // another server may have made them just now
+        tally->expired -= MIN(of_them_expired, tally->expired);
+    }
+    tally->held += added;
+    tally->added += added;
+    pthread_mutex_unlock(&tally->lock);
+}

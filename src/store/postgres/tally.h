@@ -1,0 +1,21 @@
+// One server's figure for the games in a shared database: the last count, plus its own creates
+// since, less its own deletes. A count runs beside those, and may or may not see one that overlaps
+// it. Such a create is added and such a delete is not subtracted, so the figure errs only upwards,
+// until the next count, and a server on its own never passes the limit.
+#pragma once
+
+#include <pthread.h>
+#include <stdint.h>
+
+typedef struct {
+    pthread_mutex_t lock;
+    _Atomic int64_t held, expired; // the second are among the first
+    _Atomic int64_t added;         // by this server, ever
+    _Atomic int64_t counts;        // that have ended
+} Tally;
+
+// Takes in a count, given what `added` was before it began.
+void tally_counted(Tally *tally, int64_t added_before, int64_t held, int64_t expired);
+// Takes in a commit, given what `counts` was before it began.
+void tally_committed(Tally *tally, int64_t counts_before, int64_t added, int64_t deleted,
+                     int64_t of_them_expired);

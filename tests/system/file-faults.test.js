@@ -1,0 +1,114 @@
+// A disk that hangs, and files and rows that are changed under the server.
+// Needs: sqlite3
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import test from "node:test";
+import * as faults from "../support/faults.js";
+import { BUILD, GAME, startServer, writtenPost } from "../support/server.js";
+import { output, scratch, times, until } from "../support/tools.js";
+
+async function startHangable(flags) {
+  const directory = scratch();
+  const HANG_WHILE = `${directory}/hang`;
+  const options = { game: `${BUILD}/tests/bridge-game-hanging`, env: { HANG_WHILE } };
+  const server = await startServer(`${directory}/games.db`, flags, options);
+  const hang = () => {
+    fs.writeFileSync(HANG_WHILE, "");
+    return () => fs.rmSync(HANG_WHILE);
+  };
+  return Object.assign(server, { hang });
+}
+
+test("while the disk hangs, changes get 503 in time, and reads go on", async () => {
+  const server = await startHangable();
+  const [game, queued] = [await server.create(), await server.create()];
+  const release = server.hang();
+  await faults.assertRefusedInTime(times(5, () => server.act(game, "U")));
+  await faults.assertRefusedInTime([server.act(queued, "U")]);
+  assert.deepEqual((await server.read(game)).json, game);
+  await faults.assertReadinessStays(server, 503);
+  release();
+  await server.untilStatus("/readyz", 200);
+  assert.deepEqual((await server.read(queued)).json, queued);
+  await faults.assertRecovers(server, game);
+});
+
+test("clients that give up on a hung disk do not keep their connections", async () => {
+  const server = await startHangable(["--max-connections", 20]);
+  const game = await server.create();
+  const release = server.hang();
+  const create = writtenPost("/games", { size: 3 });
+  for (const socket of await Promise.all(times(60, () => server.socket(create)))) socket.destroy();
+  await until(async () => (await server.metric("bridge_http_connections")) === 1);
+  assert.deepEqual((await server.read(game)).json, game);
+  release();
+  await faults.assertRecovers(server, game);
+});
+
+test("a read during the commit of a last-moment move is no 404", async () => {
+  const server = await startHangable(["--ttl", 2]);
+  await faults.assertExpiryIsOrderly(server, server, server.hang);
+  await server.stop();
+});
+
+function replace(path) {
+  fs.copyFileSync(path, `${path}.new`);
+  fs.renameSync(`${path}.new`, path);
+}
+
+for (const [name, harm] of Object.entries({
+  "the file is removed": (file) => fs.rmSync(file),
+  "the file is replaced": replace,
+  "a backup is copied over the file": (file) => {
+    output(GAME, ["backup", "--store", file, `${file}.backup`]);
+    fs.writeFileSync(file, fs.readFileSync(`${file}.backup`));
+  },
+  "the log is removed": (file) => fs.rmSync(`${file}-wal`),
+  "the log is replaced": (file) => replace(`${file}-wal`),
+  "the log is emptied": (file) => fs.truncateSync(`${file}-wal`),
+})) {
+  test(`after ${name}, nothing is acknowledged, and one line says what to do`, async () => {
+    const file = `${scratch()}/games.db`;
+    const server = await startServer(file);
+    await server.create();
+    harm(file);
+    await faults.assertRefusedInTime(times(50, () => server.send("POST", "/games", { size: 3 })));
+    assert.equal((await server.get("/readyz")).status, 503);
+    await server.stop();
+    assert.match(server.process.err, /^.*\n\[ERROR\] .*removed or replaced.*stop the server.*\n$/);
+  });
+}
+
+test("the log line's advice saves the games", async () => {
+  const file = `${scratch()}/games.db`;
+  let server = await startServer(file);
+  const game = await server.create();
+  fs.renameSync(file, `${file}.away`);
+  await faults.assertRefusedInTime([server.act(game, "U")]);
+  await faults.assertReadinessStays(server, 503);
+  fs.renameSync(`${file}.away`, file);
+  await server.untilStatus("/readyz", 200);
+  const moved = await server.play(game, "U");
+  fs.rmSync(`${file}-wal`);
+  await faults.assertRefusedInTime([server.act(moved, "U")]);
+  await server.stop();
+  server = await startServer(file);
+  assert.deepEqual((await server.read(game)).json, moved);
+  await server.stop();
+});
+
+test("a row that is deleted or spoiled by hand harms no other game", async () => {
+  const file = `${scratch()}/games.db`;
+  const server = await startServer(file);
+  const [deleted, ...others] = await Promise.all(times(30, () => server.create()));
+  const edits = `DELETE FROM games WHERE id = x'${deleted.id}';
+    UPDATE games SET status = 'lost' WHERE id = x'${others[0].id}'; PRAGMA wal_checkpoint(TRUNCATE)`;
+  output("sqlite3", ["-cmd", ".timeout 5000", file, edits]);
+  const replies = await Promise.all([deleted, ...others].map((game) => server.act(game, "U")));
+  assert.deepEqual(
+    replies.map(({ status }) => status),
+    [404, ...others.map(() => 200)],
+  );
+  assert.equal(await server.metric("bridge_store_failures_total"), 0);
+  await server.stop();
+});
