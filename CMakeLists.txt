@@ -41,7 +41,8 @@ add_custom_command(OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=embedded.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${embedded} cmake/embed.cmake VERBATIM)
-target_sources(api PRIVATE embedded.c)
+file(GLOB http src/http/*.c)
+target_sources(api PRIVATE embedded.c ${http})
 target_include_directories(api PRIVATE api)
 
 file(GLOB cli CONFIGURE_DEPENDS src/cli/*.c)

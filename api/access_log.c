@@ -1,6 +1,6 @@
 // No text of the client's reaches the log: a path holds a game's id, which is a secret.
 #include "access_log.h"
-#include "client.h"
+#include "guards/client.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

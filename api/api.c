@@ -2,8 +2,8 @@
 // members, and then its handler.
 #include "api.h"
 #include "access_log.h"
-#include "cors.h"
-#include "language.h"
+#include "guards/cors.h"
+#include "guards/language.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

@@ -5,8 +5,8 @@
 //     api_answer(api, exchange, &reply);
 #pragma once
 
+#include "guards/rate.h"
 #include "metrics.h"
-#include "rate.h"
 #include "routes.h"
 
 #include "bridge/server.h"

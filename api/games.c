@@ -1,5 +1,5 @@
 // The handlers of /games.
-#include "client.h"
+#include "guards/client.h"
 #include "handlers.h"
 
 #include "bridge/clock.h"

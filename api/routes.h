@@ -1,8 +1,8 @@
 // The route table, which gives dispatch, the 405 and its Allow, and the names in logs and metrics.
 #pragma once
 
-#include "members.h"
-#include "reply.h"
+#include "../src/http/reply.h"
+#include "json/members.h"
 
 typedef struct Api Api;
 typedef struct Exchange Exchange;

@@ -1,5 +1,5 @@
 // The handlers that speak of the service itself.
-#include "cors.h"
+#include "guards/cors.h"
 #include "handlers.h"
 
 Problem answer_preflight(Api *api, Exchange *exchange, Reply *reply) {

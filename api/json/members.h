@@ -1,7 +1,7 @@
 // A body's members, and their values as clients really write them.
 #pragma once
 
-#include "request.h"
+#include "../../src/http/request.h"
 
 #include "bridge/problem.h"
 

@@ -1,7 +1,7 @@
 // A reply as plain data.
 #pragma once
 
-#include "json_out.h"
+#include "../../api/json/write.h"
 
 #include "bridge/text.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "reply.h"
-#include "request.h"
+#include "../../src/http/reply.h"
+#include "../../src/http/request.h"
 
 #include "bridge/server.h"
 

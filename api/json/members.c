@@ -1,5 +1,5 @@
 #include "members.h"
-#include "json_in.h"
+#include "parse.h"
 
 #include "bridge/text.h"
 

@@ -1,5 +1,5 @@
 #include "connection.h"
-#include "../client.h"
+#include "../../api/guards/client.h"
 #include "worker.h"
 
 #include "bridge/clock.h"

@@ -1,7 +1,7 @@
 // cJSON parses the body, but it takes more than JSON: any control byte as white space, invalid
 // UTF-8, numbers such as 03 and 3., and bad escapes, which silently cut a string short. So one
 // pass over the raw bytes refuses those first.
-#include "json_in.h"
+#include "parse.h"
 
 #include "bridge/text.h"
 

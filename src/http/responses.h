@@ -3,7 +3,7 @@
 // game, and writes the next game of the same length into them.
 #pragma once
 
-#include "../reply.h"
+#include "reply.h"
 
 #include <microhttpd.h>
 

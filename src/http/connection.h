@@ -1,7 +1,7 @@
 // One connection and the request on it: the glue between libmicrohttpd's callbacks and the API.
 #pragma once
 
-#include "../api.h"
+#include "../../api/api.h"
 #include "responses.h"
 
 #include <sys/queue.h>

@@ -3,9 +3,9 @@
 //
 // At the limit, a few more connections are let in for one request each, so that idle ones do not
 // lock the players out. Beyond those, clients wait in the listen queue.
-#include "sockets.h"
+#include "../src/http/sockets.h"
+#include "../src/http/worker.h"
 #include "sweeper.h"
-#include "worker.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

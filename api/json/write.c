@@ -2,7 +2,7 @@
 // allocates nothing and cannot run out of memory. Values that are made here from a fixed alphabet
 // are raw items: cJSON would put each number through sprintf and sscanf, and look at each character
 // of a string twice.
-#include "json_out.h"
+#include "write.h"
 
 #include "bridge/clock.h"
 #include "bridge/text.h"

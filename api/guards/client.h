@@ -1,7 +1,7 @@
 // Who is asking. Every address is held as IPv6, with IPv4 as ::ffff:a.b.c.d.
 #pragma once
 
-#include "request.h"
+#include "../../src/http/request.h"
 
 struct in6_addr client_from_socket(const struct sockaddr *address);
 
