@@ -3,7 +3,8 @@
 
 typedef enum { ENGLISH, KOREAN } Language;
 
-// Several problems share a code where the cause, and so the advice, differs.
+// Several problems share a code where the cause, and so the advice, differs. A new one goes last.
+// The server no longer reports FORM, UTF16, QUOTES or ESCAPE: it says where a body broke instead.
 typedef enum {
     PROBLEM_NONE,
     PROBLEM_JSON,
@@ -37,16 +38,24 @@ typedef enum {
     PROBLEM_SERVER_FULL,
     PROBLEM_STORE_UNAVAILABLE,
     PROBLEM_INPUT_ENDED,
+    PROBLEM_LINE_TOO_LONG,
+    PROBLEM_JSON_END,
+    PROBLEM_GAME_ID,
 } Problem;
 
 typedef struct {
     int status;
     const char *code;
-    // By Language. One that ends in ": " is followed by its subject: a member or a correct body.
+    // By Language. One that ends in ": " is followed by its subject: a member or a place, say.
     const char *text[2];
 } ProblemInfo;
 
 const ProblemInfo *problem_info(Problem problem);
+
+// Advice that can follow a problem's text. One that ends in ": " is followed by what it announces.
+typedef enum { HINT_BODY, HINT_ROUTES, HINT_QUOTES, HINT_CONTENT_ENCODING } Hint;
+
+const char *problem_hint(Hint hint, Language language);
 
 // What is wrong with `text` as a move or as a command, typed or sent.
 Problem problem_with_move(const char *text);

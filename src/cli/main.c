@@ -50,6 +50,10 @@ static bool back_up(const Options *options) {
     return store_backup(options->store.location, options->backup);
 }
 
+static bool flush_output(void) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) || log_error("cannot write to standard output");
+}
+
 static bool run(const Options *options) {
     if (sodium_init() < 0)
         return log_error("cannot start libsodium");
@@ -73,8 +77,11 @@ static bool run(const Options *options) {
 int main(int count, char **arguments) {
     Options options;
     int status = EXIT_USAGE;
-    if (options_read(&options, arguments + (count > 0)))
-        status = run(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    signals_ignore_write_errors();
+    if (options_read(&options, arguments + (count > 0))) {
+        bool succeeded = run(&options);
+        status = flush_output() && succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
     options_release(&options);
     return status;
 }

@@ -46,7 +46,9 @@ void signals_install(void) {
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) // as nohup leaves it
         handle(SIGHUP, on_stop);
     handle(SIGALRM, on_alarm);
-    // A closed pipe and a file-size limit are then errors that the writer sees.
+}
+
+void signals_ignore_write_errors(void) {
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
 }
@@ -61,7 +63,7 @@ void signals_note_drained(void) {
 }
 
 void signals_hold(void) {
-    const int held[] = {SIGTERM, SIGINT, SIGHUP, SIGXFSZ};
+    const int held[] = {SIGTERM, SIGINT, SIGHUP};
     for (size_t i = 0; i < sizeof held / sizeof *held; i++)
         handle(held[i], SIG_IGN);
 }

@@ -2,6 +2,9 @@
 // has a handler.
 #pragma once
 
+// Makes a closed pipe and a file-size limit errors that the writer sees, not signals.
+void signals_ignore_write_errors(void);
+
 // From now on, each ends the process at once with status 0: nothing is in flight yet.
 void signals_install(void);
 // From now on, each makes the returned descriptor readable. It is -1 on failure.

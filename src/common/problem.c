@@ -6,27 +6,22 @@
 // clang-format off
 #define ROW(status, code, english, korean) {status, code, {"[ERROR] " english, "[ERROR] " korean}}
 
+#define NOT_JSON ROW(400, "invalid_json", \
+    "The body must be one JSON object and nothing else. It breaks at byte offset: ", \
+    "본문은 JSON 객체 하나여야 합니다. 잘못된 바이트의 위치: ")
+
 static const ProblemInfo problems[] = {
-    [PROBLEM_JSON] = ROW(400, "invalid_json",
-        "The body must be one JSON object and nothing else. A correct body: ",
-        "본문은 JSON 객체 하나여야 합니다. 올바른 본문: "),
-    [PROBLEM_JSON_FORM] = ROW(400, "invalid_json",
-        "The body looks like a form, but must be JSON. A correct body: ",
-        "본문이 폼 형식으로 보입니다. JSON으로 보내 주세요. 올바른 본문: "),
-    [PROBLEM_JSON_UTF16] = ROW(400, "invalid_json",
-        "The body looks like UTF-16, but must be JSON in UTF-8. A correct body: ",
-        "본문이 UTF-16으로 보입니다. UTF-8 JSON으로 보내 주세요. 올바른 본문: "),
+    [PROBLEM_JSON] = NOT_JSON,
+    [PROBLEM_JSON_FORM] = NOT_JSON,
+    [PROBLEM_JSON_UTF16] = NOT_JSON,
+    [PROBLEM_JSON_QUOTES] = NOT_JSON,
+    [PROBLEM_JSON_ESCAPE] = NOT_JSON,
     [PROBLEM_JSON_ENCODING] = ROW(400, "invalid_json",
-        "The body is not valid UTF-8. A correct body: ",
-        "본문이 올바른 UTF-8이 아닙니다. 올바른 본문: "),
-    [PROBLEM_JSON_QUOTES] = ROW(400, "invalid_json",
-        "The body's double quotes look lost or changed, as a Windows shell leaves them. "
-        "Escape them, or send a file with curl -d @body.json. A correct body: ",
-        "Windows 셸을 거칠 때처럼 본문의 큰따옴표가 사라지거나 바뀐 것 같습니다. "
-        "따옴표를 이스케이프하거나 curl -d @body.json으로 파일을 보내 주세요. 올바른 본문: "),
-    [PROBLEM_JSON_ESCAPE] = ROW(400, "invalid_json",
-        "A string in the body has a bad escape. A correct body: ",
-        "본문의 문자열에 잘못된 이스케이프가 있습니다. 올바른 본문: "),
+        "The body is not valid UTF-8. It breaks at byte offset: ",
+        "본문이 올바른 UTF-8이 아닙니다. 잘못된 바이트의 위치: "),
+    [PROBLEM_JSON_END] = ROW(400, "invalid_json",
+        "The body ends before its JSON object does, at byte offset: ",
+        "JSON 객체가 끝나기 전에 본문이 끝났습니다. 끝난 위치: "),
     [PROBLEM_JSON_REPEATED] = ROW(400, "invalid_json",
         "A member is repeated in the body: ",
         "본문에 같은 멤버가 두 번 이상 있습니다: "),
@@ -66,21 +61,28 @@ static const ProblemInfo problems[] = {
     [PROBLEM_GAME_NOT_FOUND] = ROW(404, "game_not_found",
         "There is no such game. It may have expired or been deleted.",
         "게임을 찾을 수 없습니다. 만료되었거나 삭제되었을 수 있습니다."),
+    [PROBLEM_GAME_ID] = ROW(404, "game_not_found",
+        "A game's id is 32 hexadecimal digits: the \"id\" in the reply to POST /games.",
+        "게임 id는 16진수 32자리입니다. POST /games의 응답에 있는 \"id\"를 사용해 주세요."),
     [PROBLEM_ROUTE_NOT_FOUND] = ROW(404, "route_not_found",
-        "There is no such route. GET /openapi.yaml lists them.",
+        "There is no such route. GET /openapi.yaml describes them all.",
         "없는 경로입니다. GET /openapi.yaml에서 경로를 확인해 주세요."),
     [PROBLEM_METHOD] = ROW(405, "method_not_allowed",
         "This route does not take that method. It takes: ",
         "이 경로에서 받지 않는 메서드입니다. 받는 메서드: "),
     [PROBLEM_RETRY_REQUIRED] = ROW(409, "retry_required",
-        "You fell. Retry (R) or quit (Q) before moving.",
-        "다리에서 떨어졌습니다. 먼저 재시도(R) 또는 종료(Q)를 선택해 주세요."),
+        "You fell. Before moving, POST /games/{id}/retry with {\"command\": \"R\"} to retry, "
+        "or \"Q\" to quit.",
+        "다리에서 떨어졌습니다. 먼저 POST /games/{id}/retry에 {\"command\": \"R\"}(재시도) 또는 "
+        "\"Q\"(종료)를 보내 주세요."),
     [PROBLEM_NOT_FALLEN] = ROW(409, "not_fallen",
-        "You can retry or quit only after a fall.",
-        "재시도와 종료는 떨어진 뒤에만 할 수 있습니다."),
+        "You can retry or quit only after a fall. To move, POST /games/{id}/moves with "
+        "{\"move\": \"U\"} or \"D\".",
+        "재시도와 종료는 떨어진 뒤에만 할 수 있습니다. 이동하려면 POST /games/{id}/moves에 "
+        "{\"move\": \"U\"} 또는 \"D\"를 보내 주세요."),
     [PROBLEM_GAME_OVER] = ROW(409, "game_over",
-        "The game is over.",
-        "이미 끝난 게임입니다."),
+        "The game is over. POST /games starts another.",
+        "이미 끝난 게임입니다. 새 게임은 POST /games로 시작합니다."),
     [PROBLEM_STALE_VERSION] = ROW(409, "stale_version",
         "The game is not at that version. Go on from the game in this reply.",
         "게임의 현재 버전과 다릅니다. 이 응답에 담긴 게임에서 이어 가세요."),
@@ -102,11 +104,29 @@ static const ProblemInfo problems[] = {
     [PROBLEM_INPUT_ENDED] = ROW(0, NULL, // the console's alone
         "The input ended before the game did.",
         "게임이 끝나기 전에 입력이 끝났습니다."),
+    [PROBLEM_LINE_TOO_LONG] = ROW(0, NULL,
+        "A line must be at most 1024 bytes.",
+        "한 줄은 1024바이트 이하여야 합니다."),
+};
+
+static const char *const hints[][2] = {
+    [HINT_BODY] = {"A correct body: ", "올바른 본문: "},
+    [HINT_ROUTES] = {"The game's routes: ", "게임 경로: "},
+    [HINT_QUOTES] = {
+        "If your shell removed the double quotes, put the body in a file and use -d \"@body.json\".",
+        "셸이 큰따옴표를 지웠다면 본문을 파일에 넣고 -d \"@body.json\"으로 보내 주세요."},
+    [HINT_CONTENT_ENCODING] = {
+        "The request has a Content-Encoding header, but the body must be sent uncompressed.",
+        "요청에 Content-Encoding 헤더가 있지만, 본문은 압축하지 않고 보내야 합니다."},
 };
 // clang-format on
 
 const ProblemInfo *problem_info(Problem problem) {
     return &problems[problem];
+}
+
+const char *problem_hint(Hint hint, Language language) {
+    return hints[hint][language];
 }
 
 static bool is_one_of(const char *text, const char *letters) {

@@ -2,22 +2,33 @@
 
 #include "bridge/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+enum { LINE_LIMIT = 1024 };
+
 typedef struct {
-    char *buffer;
-    size_t capacity;
+    char buffer[LINE_LIMIT + 1];
+    size_t length;     // of the whole line, even if it was too long to keep
     const char *value; // the line without a byte-order mark or the spaces round it
 } Line;
 
-static bool read_line(const Console *console, Line *line) {
-    ssize_t length = getline(&line->buffer, &line->capacity, console->in);
-    if (length < 0)
-        return false;
-    bool has_nul = strlen(line->buffer) < (size_t)length; // it would hide the rest of the line
+// False at the end of the input.
+static bool read_bytes(FILE *in, Line *line) {
+    int byte;
+    *line = (Line){0};
+    for (; (byte = getc(in)) != EOF && byte != '\n'; line->length++)
+        if (line->length < LINE_LIMIT)
+            line->buffer[line->length] = (char)byte;
+    return byte != EOF || line->length > 0;
+}
+
+// Nobody can answer a question that could not be written.
+static Problem read_line(const Console *console, Line *line) {
+    if (ferror(console->out) || !read_bytes(console->in, line))
+        return PROBLEM_INPUT_ENDED;
+    bool has_nul = strlen(line->buffer) < line->length; // it would hide the rest of the line
     line->value = has_nul ? "" : text_trim(line->buffer + text_bom_length(line->buffer));
-    return true;
+    return line->length > LINE_LIMIT ? PROBLEM_LINE_TOO_LONG : PROBLEM_NONE;
 }
 
 static Problem problem_with_size(const Console *console, int size) {
@@ -27,14 +38,16 @@ static Problem problem_with_size(const Console *console, int size) {
                                                                 : PROBLEM_NONE;
 }
 
+static Problem problem_with_answer(const Console *console, Question question, const char *answer) {
+    if (question == ASK_SIZE)
+        return problem_with_size(console, text_to_number(answer));
+    return question == ASK_MOVE ? problem_with_move(answer) : problem_with_command(answer);
+}
+
 static Problem ask_once(const Console *console, Question question, Line *line) {
     print_question(console, question);
-    if (!read_line(console, line))
-        return PROBLEM_INPUT_ENDED;
-    if (question == ASK_SIZE)
-        return problem_with_size(console, text_to_number(line->value));
-    return question == ASK_MOVE ? problem_with_move(line->value)
-                                : problem_with_command(line->value);
+    Problem problem = read_line(console, line);
+    return problem ? problem : problem_with_answer(console, question, line->value);
 }
 
 static bool ask_until_good(const Console *console, Question question, Line *line) {
@@ -48,12 +61,10 @@ static bool ask_until_good(const Console *console, Question question, Line *line
 }
 
 static int ask(const Console *console, Question question) {
-    Line line = {0};
-    int answer = 0;
-    if (ask_until_good(console, question, &line))
-        answer = question == ASK_SIZE ? text_to_number(line.value) : line.value[0];
-    free(line.buffer);
-    return answer;
+    Line line;
+    if (!ask_until_good(console, question, &line))
+        return 0;
+    return question == ASK_SIZE ? text_to_number(line.value) : line.value[0];
 }
 
 int read_bridge_size(const Console *console) {

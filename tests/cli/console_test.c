@@ -52,10 +52,28 @@ TEST(any_number_of_bad_lines_take_no_step) {
 
 TEST(a_bad_size_gets_its_error_and_the_same_prompt) {
     const char *sizes[] = {"",   "2",   "21",  "99999999999", "4294967299", "+3",
-                           "-3", "3.0", "3 3", "３",          "a",          repeated("9", 99999)};
+                           "-3", "3.0", "3 3", "３",          "a",          repeated("9", 1024)};
     EACH(size, sizes)
         assert_string_equal(on_uuu(text("%s\n3\nD\nQ\n", *size)),
                             WELCOME SIZE BAD_SIZE SIZE "\n" FALL GAVE_UP(1));
+}
+
+TEST(a_line_that_is_too_long_is_one_error_and_the_same_prompt) {
+    const size_t lengths[] = {1024, 1 << 20};
+    EACH(length, lengths)
+        assert_string_equal(on_uuu(text("3\nD%s\nD\nQ\n", repeated(" ", *length))), START MOVE
+                            "[ERROR] 한 줄은 1024바이트 이하여야 합니다.\n" FALL GAVE_UP(1));
+}
+
+TEST(output_that_cannot_be_written_exits_1) {
+    const char *commands[] = {
+        "\"$GAME\" play --bridge UUU >/dev/full", "\"$GAME\" play --bridge UUU >&-",
+        "sh -c 'yes | \"$GAME\" play >/dev/full'", "\"$GAME\" --help >/dev/full"};
+    EACH(command, commands) {
+        Finished finished = run(*command, "3\nU\nU\nU\n");
+        assert_int_equal(finished.status, 1);
+        assert_contains(finished.err, "[ERROR] cannot write to standard output\n");
+    }
 }
 
 TEST(a_nul_does_not_hide_the_rest_of_a_line) {
@@ -123,6 +141,8 @@ int main(void) {
         cmocka_unit_test(a_second_fall_asks_again),
         cmocka_unit_test(any_number_of_bad_lines_take_no_step),
         cmocka_unit_test(a_bad_size_gets_its_error_and_the_same_prompt),
+        cmocka_unit_test(a_line_that_is_too_long_is_one_error_and_the_same_prompt),
+        cmocka_unit_test(output_that_cannot_be_written_exits_1),
         cmocka_unit_test(a_nul_does_not_hide_the_rest_of_a_line),
         cmocka_unit_test(line_ends_a_byte_order_mark_and_spaces_are_ignored),
         cmocka_unit_test(lower_case_is_refused_by_name),
