@@ -26,6 +26,7 @@ pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson>=1.7.15)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
 pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq>=14)
+find_library(unistring unistring HINTS ${microhttpd_LIBRARY_DIRS} REQUIRED)
 
 include(cmake/parts.cmake)
 add_part(engine SOURCES src/engine OFFERS game.h)
@@ -34,15 +35,15 @@ add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h ticker.
 add_part(console SOURCES src/console OFFERS console.h USES engine common)
 add_part(store SOURCES src/store OFFERS record.h store.h
          USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq)
-add_part(api SOURCES api OFFERS server.h USES store PkgConfig::cjson PkgConfig::microhttpd)
+add_part(http SOURCES src/http OFFERS http.h USES common PkgConfig::microhttpd)
+add_part(api SOURCES api OFFERS server.h USES http store PkgConfig::cjson ${unistring})
 
 file(GLOB embedded CONFIGURE_DEPENDS openapi.yaml web/index.html web/assets/*)
 add_custom_command(OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=embedded.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${embedded} cmake/embed.cmake VERBATIM)
-file(GLOB http src/http/*.c)
-target_sources(api PRIVATE embedded.c ${http})
+target_sources(api PRIVATE embedded.c)
 target_include_directories(api PRIVATE api)
 
 file(GLOB cli CONFIGURE_DEPENDS src/cli/*.c)

@@ -16,7 +16,7 @@ FROM $RUNTIME_IMAGE
 # OpenShift that run the image as an arbitrary user.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates \
-        libcjson1 '^libmicrohttpd12(t64)?$' libpq5 libsodium23 libsqlite3-0 \
+        libcjson1 '^libmicrohttpd12(t64)?$' libpq5 libsodium23 libsqlite3-0 '^libunistring[0-9]+$' \
     && apt-get clean && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 bridge \
     && useradd --uid 10001 --gid bridge --home-dir /data --no-create-home bridge \

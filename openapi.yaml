@@ -13,7 +13,8 @@ info:
     The schemas give the clean form of each request. The server also takes any or no
     `Content-Type`, a UTF-8 byte-order mark, member names in any letter case, a number written as
     `3.0` or as a string of digits, `null` for an optional member, spaces round a string, an
-    upper-case id and a trailing slash. An empty body is `{}`. An unknown member is refused.
+    upper-case id and a trailing slash. An empty body, or `null`, is `{}`.
+    An unknown member is refused.
 
     `HEAD` works wherever `GET` does, and `OPTIONS` answers a CORS preflight with a 204. An unknown
     path gets a `Problem` with status 404, and a method that a path does not take one with 405.
@@ -24,7 +25,7 @@ info:
     name: MIT
     identifier: MIT
 servers:
-  - url: /
+  - url: .
     description: The server that this file came from
 security: []
 tags:
@@ -50,9 +51,9 @@ paths:
           description: The new game
           headers:
             Location:
-              description: "`/games/<id>`"
+              description: "`/games/<id>`, after a trusted proxy's `X-Forwarded-Prefix` if there is one"
               required: true
-              schema: { type: string, pattern: "^/games/[0-9a-f]{32}$" }
+              schema: { type: string, pattern: "^(/[^/]+)*/games/[0-9a-f]{32}$" }
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Game" }
@@ -334,6 +335,9 @@ components:
           type: string
           pattern: "^\\[ERROR\\] "
           description: The cause, for people, in English or Korean
+        example:
+          type: object
+          description: A correct body for the route. A 400 from a route that takes a body has it.
         game:
           $ref: "#/components/schemas/Game"
           description: The current game. Every 409 has it.
@@ -411,7 +415,8 @@ components:
             title: Bad Request
             status: 400
             code: invalid_size
-            detail: "[ERROR] The bridge length must be a number from 3 to 20."
+            detail: '[ERROR] The bridge length must be a number from 3 to 20. A correct body: {"size": 3}'
+            example: { size: 3 }
     NotFound:
       description: |
         `game_not_found` for an unknown, malformed, deleted or expired id. `route_not_found` for an
@@ -439,7 +444,7 @@ components:
             title: Conflict
             status: 409
             code: retry_required
-            detail: "[ERROR] You fell. Retry (R) or quit (Q) before moving."
+            detail: '[ERROR] You fell. Before moving, POST /games/{id}/retry with {"command": "R"} to retry, or "Q" to quit.'
             game:
               id: 0f8c1c5a9b7e4d2a8c3b6e1f7a9d4c20
               size: 3

@@ -1,14 +1,17 @@
-// No text of the client's reaches the log: a path holds a game's id, which is a secret.
+// No text of the client's reaches the log: a path holds a game's id or a token, which are secrets.
 #include "access_log.h"
 #include "guards/client.h"
+#include "routes.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"
+#include "bridge/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char *known_method(const char *method) {
+const char *access_log_method(const char *method) {
     static const char *const known[] = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (strcmp(method, known[i]) == 0)
@@ -16,28 +19,22 @@ static const char *known_method(const char *method) {
     return "OTHER";
 }
 
-static const char *short_id(const Exchange *exchange, int status, char *out) {
-    uint8_t id[ID_SIZE];
-    if (status == 201)
-        return text_from_bytes(out, exchange->op.record.id, 4);
-    if (text_to_bytes(id, ID_SIZE, exchange->parameter.text, exchange->parameter.length))
-        return text_from_bytes(out, id, 4);
-    return NULL;
-}
-
-void access_log_write(Api *api, const Exchange *exchange, int status, int64_t microseconds) {
-    struct in6_addr address = client_address(&exchange->request, api->config->trust_proxy);
+void access_log_write(const Exchange *exchange, Problem problem, int64_t microseconds) {
+    Api *api = exchange->api;
+    struct in6_addr address = client_address(exchange->request, api->config->trust_proxy);
+    char time[CLOCK_TEXT_SIZE];
     char client[INET6_ADDRSTRLEN];
     char game[sizeof "0f8c1c5a"];
-    char line[JSON_LIMIT];
-    LogEntry entry = {.time = clock_format(clock_now()),
-                      .client = client_format(&address, client),
-                      .method = known_method(exchange->request.method),
-                      .route = path_pattern(exchange->path),
-                      .game = short_id(exchange, status, game),
-                      .code = problem_info(exchange->problem)->code,
-                      .status = status,
-                      .microseconds = microseconds};
-    if (!log_write(STDOUT_FILENO, line, json_write_log_entry(line, &entry)))
+    Json line = json_log_entry(&(LogEntry){
+        .time = clock_write(clock_now(), time),
+        .client = client_format(&address, client),
+        .method = exchange->method,
+        .route = routes_name(&exchange->match),
+        .game = exchange->has_id ? text_from_bytes(game, exchange->op.record.id, 4) : NULL,
+        .status = exchange->reply->status,
+        .code = problem_info(problem)->code,
+        .microseconds = microseconds});
+    if (!line.text || !log_write(STDOUT_FILENO, line.text, line.size))
         api->metrics.log_lines_dropped++;
+    free(line.text);
 }

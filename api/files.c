@@ -1,6 +1,8 @@
-// The handlers of the files inside the executable: the page, its assets and openapi.yaml.
+// The routes of the files inside the executable: the page, its assets and openapi.yaml.
 #include "embedded.h"
-#include "handlers.h"
+#include "routes.h"
+
+#include "bridge/text.h"
 
 #include <string.h>
 
@@ -19,15 +21,16 @@ static Problem answer_file(Reply *reply, const char *name, size_t length, const 
     return PROBLEM_ROUTE_NOT_FOUND;
 }
 
-Problem answer_openapi(Api *api, Exchange *exchange, Reply *reply) {
-    return answer_file(reply, "openapi.yaml", strlen("openapi.yaml"), "application/yaml");
+static Problem openapi(Exchange *exchange) {
+    return answer_file(exchange->reply, "openapi.yaml", strlen("openapi.yaml"), "application/yaml");
 }
 
-Problem answer_page(Api *api, Exchange *exchange, Reply *reply) {
-    return answer_file(reply, "index.html", strlen("index.html"), "text/html; charset=utf-8");
+static Problem page(Exchange *exchange) {
+    return answer_file(exchange->reply, "index.html", strlen("index.html"),
+                       "text/html; charset=utf-8");
 }
 
-Problem answer_asset(Api *api, Exchange *exchange, Reply *reply) {
+static Problem asset(Exchange *exchange) {
     static const struct {
         const char *ending, *type;
     } types[] = {
@@ -35,12 +38,19 @@ Problem answer_asset(Api *api, Exchange *exchange, Reply *reply) {
         {".css", "text/css; charset=utf-8"},
         {".svg", "image/svg+xml"},
     };
-    PathParameter name = exchange->parameter;
+    Match name = exchange->match;
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         size_t length = strlen(types[i].ending);
         if (name.length > length &&
-            memcmp(name.text + name.length - length, types[i].ending, length) == 0)
-            return answer_file(reply, name.text, name.length, types[i].type);
+            memcmp(name.parameter + name.length - length, types[i].ending, length) == 0)
+            return answer_file(exchange->reply, name.parameter, name.length, types[i].type);
     }
     return PROBLEM_ROUTE_NOT_FOUND;
 }
+
+const Route file_routes[] = {
+    {"GET", "/openapi.yaml", .handle = openapi},
+    {"GET", "/", .handle = page, .exact = true},
+    {"GET", "/assets/{name}", .handle = asset},
+    {0},
+};

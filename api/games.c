@@ -1,17 +1,43 @@
-// The handlers of /games.
+// The routes of /games.
 #include "guards/client.h"
-#include "handlers.h"
+#include "routes.h"
+#include "json/members.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"
+#include "bridge/text.h"
 
-#include <string.h>
+static Problem show_game(Exchange *exchange) {
+    const StoreOp *op = &exchange->op;
+    Metrics *metrics = &exchange->api->metrics;
+    Problem problem = exchange_outcome(exchange);
+    if (op->outcome == OUTCOME_CHANGED && bridge_game_is_over(&op->record.game))
+        ++*(op->record.game.status == BRIDGE_WON ? &metrics->won : &metrics->quit);
+    return problem ? problem : exchange_answer(exchange, 200, json_game(&op->record));
+}
+
+static Problem show_new_game(Exchange *exchange) {
+    Api *api = exchange->api;
+    const Record *record = &exchange->op.record;
+    Problem problem = exchange_outcome(exchange);
+    if (problem == PROBLEM_SERVER_FULL && log_is_due(&api->full_warning_due))
+        log_line("warning: refusing new games at the limit of %d (--max-games)",
+                 api->store->config.max_games);
+    if (problem)
+        return problem;
+    char id[2 * ID_SIZE + 1];
+    exchange->has_id = true;
+    reply_format_header(exchange->reply, "Location", "%s/games/%s",
+                        client_prefix(exchange->request, api->config->trust_proxy),
+                        text_from_bytes(id, record->id, ID_SIZE));
+    return exchange_answer(exchange, 201, json_game(record));
+}
 
 // Reads a preset bridge whole, or else only a size.
-static Problem read_bridge(const Api *api, Members *members, Bridge *preset, int *size) {
-    cJSON *bridge = members->values[MEMBER_BRIDGE];
-    cJSON *length = members->values[MEMBER_SIZE];
-    if (bridge && !api->config->allow_preset)
+static Problem read_bridge(const Exchange *exchange, Bridge *preset, int *size) {
+    cJSON *bridge = member(exchange, "bridge");
+    cJSON *length = member(exchange, "size");
+    if (bridge && !exchange->api->config->allow_preset)
         return PROBLEM_PRESET_DISABLED;
     if (bridge && bridge_parse(preset, member_text(bridge)) != BRIDGE_OK)
         return PROBLEM_BRIDGE;
@@ -21,87 +47,64 @@ static Problem read_bridge(const Api *api, Members *members, Bridge *preset, int
     return bridge && *size != preset->size ? PROBLEM_BRIDGE_SIZE : PROBLEM_NONE;
 }
 
-Problem prepare_create(Api *api, Exchange *exchange, Members *members) {
+static Problem check_rate(Exchange *exchange) {
+    Api *api = exchange->api;
+    struct in6_addr client = client_address(exchange->request, api->config->trust_proxy);
+    int wait = rate_take(&api->rate, client, (uint32_t)(clock_ticks() / SECOND));
+    if (wait)
+        reply_format_header(exchange->reply, "Retry-After", "%d", wait);
+    return wait ? PROBLEM_RATE_LIMITED : PROBLEM_NONE;
+}
+
+static Problem create_game(Exchange *exchange) {
     Bridge preset = {0};
     int size = 0;
-    Problem problem = read_bridge(api, members, &preset, &size);
-    if (problem)
+    Problem problem = read_bridge(exchange, &preset, &size);
+    if (problem || (problem = check_rate(exchange)))
         return problem;
-    struct in6_addr client = client_address(&exchange->request, api->config->trust_proxy);
-    exchange->retry_after = rate_take(&api->rate, client, (uint32_t)(clock_ticks() / SECOND));
-    if (exchange->retry_after)
-        return PROBLEM_RATE_LIMITED;
-    exchange->op.verb = STORE_CREATE;
     exchange->op.record = preset.size ? record_preset(preset) : record_random(size);
-    return PROBLEM_NONE;
+    return exchange_ask(exchange, STORE_CREATE, show_new_game);
 }
 
-static Problem prepare_on_game(Exchange *exchange, StoreVerb verb) {
-    PathParameter id = exchange->parameter;
-    exchange->op.verb = verb;
-    return text_to_bytes(exchange->op.record.id, ID_SIZE, id.text, id.length)
-               ? PROBLEM_NONE
-               : PROBLEM_GAME_NOT_FOUND;
+static Problem ask_about_game(Exchange *exchange, StoreVerb verb, Handler *then) {
+    return exchange->has_id ? exchange_ask(exchange, verb, then) : PROBLEM_GAME_ID;
 }
 
-static Problem prepare_turn(Exchange *exchange, const char *action, cJSON *version) {
+static Problem take_turn(Exchange *exchange, const char *action) {
+    cJSON *version = member(exchange, "version");
     exchange->op.turn = (Turn){*action, version ? member_number(version) : ANY_VERSION};
     if (version && exchange->op.turn.version < 0)
         return PROBLEM_VERSION;
-    return prepare_on_game(exchange, STORE_PLAY);
+    return ask_about_game(exchange, STORE_PLAY, show_game);
 }
 
-Problem prepare_move(Api *api, Exchange *exchange, Members *members) {
-    const char *move = member_text(members->values[MEMBER_MOVE]);
-    Problem problem = problem_with_move(move);
-    return problem ? problem : prepare_turn(exchange, move, members->values[MEMBER_VERSION]);
+static Problem move(Exchange *exchange) {
+    const char *side = member_text(member(exchange, "move"));
+    Problem problem = problem_with_move(side);
+    return problem ? problem : take_turn(exchange, side);
 }
 
-Problem prepare_command(Api *api, Exchange *exchange, Members *members) {
-    cJSON *given = members->values[MEMBER_COMMAND];
+static Problem retry_or_quit(Exchange *exchange) {
+    cJSON *given = member(exchange, "command");
     const char *command = given ? member_text(given) : "R";
     Problem problem = problem_with_command(command);
-    return problem ? problem : prepare_turn(exchange, command, members->values[MEMBER_VERSION]);
+    return problem ? problem : take_turn(exchange, command);
 }
 
-Problem prepare_read(Api *api, Exchange *exchange, Members *members) {
-    return prepare_on_game(exchange, STORE_READ);
+static Problem read_game(Exchange *exchange) {
+    return ask_about_game(exchange, STORE_READ, show_game);
 }
 
-Problem prepare_delete(Api *api, Exchange *exchange, Members *members) {
-    return prepare_on_game(exchange, STORE_DELETE);
+static Problem delete_game(Exchange *exchange) {
+    return ask_about_game(exchange, STORE_DELETE, exchange_outcome);
 }
 
-static Problem problem_of(const StoreOp *op) {
-    static const Problem by_outcome[] = {
-        [OUTCOME_STALE_VERSION] = PROBLEM_STALE_VERSION,
-        [OUTCOME_NOT_FOUND] = PROBLEM_GAME_NOT_FOUND,
-        [OUTCOME_FULL] = PROBLEM_SERVER_FULL,
-        [OUTCOME_UNAVAILABLE] = PROBLEM_STORE_UNAVAILABLE,
-    };
-    if (op->outcome != OUTCOME_ILLEGAL_STATE)
-        return by_outcome[op->outcome];
-    if (bridge_game_is_over(&op->record.game) || op->record.version == INT32_MAX)
-        return PROBLEM_GAME_OVER;
-    return op->record.game.status == BRIDGE_FELL ? PROBLEM_RETRY_REQUIRED : PROBLEM_NOT_FALLEN;
-}
-
-Problem answer_game(Api *api, Exchange *exchange, Reply *reply) {
-    const StoreOp *op = &exchange->op;
-    Problem problem = problem_of(op);
-    if (op->outcome == OUTCOME_FULL && log_is_due(&api->full_warning_due))
-        log_line("warning: refusing new games at the limit of %d (--max-games)",
-                 api->store->config.max_games);
-    if (problem || op->verb == STORE_DELETE)
-        return problem;
-    if (op->outcome == OUTCOME_CHANGED && bridge_game_is_over(&op->record.game))
-        ++*(op->record.game.status == BRIDGE_WON ? &api->metrics.won : &api->metrics.quit);
-    reply->reusable = op->verb != STORE_CREATE;
-    if (op->verb == STORE_CREATE) {
-        text_from_bytes(stpcpy(reply->location, "/games/"), op->record.id, ID_SIZE);
-        reply_add_header(reply, "Location", reply->location);
-    }
-    reply_set_body(reply, op->verb == STORE_CREATE ? 201 : 200, "application/json", reply->json,
-                   json_write_game(reply->json, &op->record));
-    return PROBLEM_NONE;
-}
+const Route game_routes[] = {
+    {"POST", "/games", create_game, "{\"size\": 3}", .members = {"size", "bridge"}},
+    {"POST", "/games/{id}/moves", move, "{\"move\": \"U\"}", .members = {"move", "version"}},
+    {"POST", "/games/{id}/retry", retry_or_quit, "{\"command\": \"R\"}",
+     .members = {"command", "version"}},
+    {"GET", "/games/{id}", .handle = read_game},
+    {"DELETE", "/games/{id}", .handle = delete_game},
+    {0},
+};

@@ -3,17 +3,24 @@
 #include "bridge/clock.h"
 #include "bridge/text.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 // In microseconds. The last bucket has no bound.
 static const int64_t bounds[LATENCY_BUCKETS - 1] = {100,   250,   500,    1000,   2500,    5000,
                                                     10000, 25000, 100000, 250000, 1000000, 5000000};
 
-void metrics_count_request(Metrics *metrics, Path path, int status, int64_t microseconds) {
+void metrics_count_request(Metrics *metrics, size_t route, const char *name, int status) {
+    assert(route < ROUTE_LIMIT);
+    if (!metrics->routes[route])
+        metrics->routes[route] = name;
+    metrics->requests[route][status_index(status)]++;
+}
+
+void metrics_time_request(Metrics *metrics, int64_t microseconds) {
     int bucket = 0;
     while (bucket < LATENCY_BUCKETS - 1 && microseconds > bounds[bucket])
         bucket++;
-    metrics->requests[path][status_index(status)]++;
     metrics->latencies[bucket]++;
     metrics->microseconds += (uint64_t)microseconds;
 }
@@ -25,12 +32,12 @@ static void describe(FILE *out, const char *name, const char *type, const char *
 static void write_requests(const Metrics *metrics, FILE *out) {
     const char *name = "bridge_http_requests_total";
     describe(out, name, "counter", "Requests answered, by route and status.");
-    for (Path path = 0; path <= PATH_COUNT; path++)
+    for (int route = 0; route < ROUTE_LIMIT; route++)
         for (int status = 0; status < STATUS_COUNT; status++) {
-            uint64_t count = metrics->requests[path][status];
+            uint64_t count = metrics->requests[route][status];
             if (count > 0)
                 fprintf(out, "%s{route=\"%s\",status=\"%d\"} %" PRIu64 "\n", name,
-                        path_pattern(path), statuses[status].code, count);
+                        metrics->routes[route], statuses[status].code, count);
         }
 }
 
@@ -49,12 +56,12 @@ static void write_latencies(const Metrics *metrics, FILE *out) {
     fprintf(out, "%s_count %" PRIu64 "\n", name, count);
 }
 
-void metrics_write(const Metrics *metrics, Store *store, FILE *out) {
+void metrics_write(const Metrics *metrics, Store *store, int connections, FILE *out) {
     const struct {
         const char *name, *type, *help;
         uint64_t value;
     } plain[] = {
-        {"bridge_http_connections", "gauge", "Open connections.", (uint64_t)metrics->connections},
+        {"bridge_http_connections", "gauge", "Open connections.", (uint64_t)connections},
         {"bridge_games_live", "gauge", "Unexpired games.", store->count(store, clock_now())},
         {"bridge_games_max", "gauge", "The value of --max-games.",
          (uint64_t)store->config.max_games},

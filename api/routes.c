@@ -1,85 +1,85 @@
 #include "routes.h"
-#include "handlers.h"
+
+#include "bridge/text.h"
 
 #include <string.h>
 
-static const char *const patterns[PATH_COUNT + 1] = {
-    [PATH_MOVES] = "/games/{id}/moves",
-    [PATH_RETRY] = "/games/{id}/retry",
-    [PATH_GAMES] = "/games",
-    [PATH_GAME] = "/games/{id}",
-    [PATH_HEALTH] = "/healthz",
-    [PATH_READY] = "/readyz",
-    [PATH_METRICS] = "/metrics",
-    [PATH_OPENAPI] = "/openapi.yaml",
-    [PATH_PAGE] = "/",
-    [PATH_ASSET] = "/assets/{name}",
-    [PATH_COUNT] = "unmatched",
-};
+static const struct {
+    const Route *routes;
+    bool for_players;
+} groups[] = {{game_routes, true}, {service_routes, false}, {file_routes, false}};
 
-#define TAKES(a, b) (1U << MEMBER_##a | 1U << MEMBER_##b)
-
-static const Route routes[] = {
-    {"POST", PATH_MOVES, TAKES(MOVE, VERSION), "{\"move\": \"U\"}", prepare_move, answer_game},
-    {"POST", PATH_RETRY, TAKES(COMMAND, VERSION), "{\"command\": \"R\"}", prepare_command,
-     answer_game},
-    {"POST", PATH_GAMES, TAKES(SIZE, BRIDGE), "{\"size\": 3}", prepare_create, answer_game},
-    {"GET", PATH_GAME, .prepare = prepare_read, .answer = answer_game},
-    {"DELETE", PATH_GAME, .prepare = prepare_delete, .answer = answer_game},
-    {"GET", PATH_HEALTH, .answer = answer_health},
-    {"GET", PATH_READY, .answer = answer_ready},
-    {"GET", PATH_METRICS, .answer = answer_metrics},
-    {"GET", PATH_OPENAPI, .answer = answer_openapi},
-    {"GET", PATH_PAGE, .answer = answer_page},
-    {"GET", PATH_ASSET, .answer = answer_asset},
-};
-
-static bool matches(const char *pattern, const char *text, PathParameter *parameter) {
-    *parameter = (PathParameter){0};
+static bool matches(const char *pattern, const char *path, Match *match) {
     while (*pattern) {
         if (*pattern == '{') {
-            *parameter = (PathParameter){text, strcspn(text, "/")};
-            if (parameter->length == 0)
+            match->parameter = path;
+            if ((match->length = strcspn(path, "/")) == 0)
                 return false;
-            text += parameter->length;
+            path += match->length;
             pattern = strchr(pattern, '}') + 1;
-        } else if (*pattern++ != *text++) {
+        } else if (*pattern++ != *path++) {
             return false;
         }
     }
     // The page takes no second slash: its relative URLs would all miss.
-    return !*text || (strcmp(text, "/") == 0 && text[-1] != '/');
+    return !*path || (strcmp(path, "/") == 0 && path[-1] != '/');
 }
 
-Path path_match(const char *text, PathParameter *parameter) {
-    if (strncasecmp(text, "http://", 7) == 0) // the absolute form, which HTTP/1.1 must accept
-        text = strchr(text + 7, '/') ? strchr(text + 7, '/') : "/";
-    Path path = 0;
-    while (path < PATH_COUNT && !matches(patterns[path], text, parameter))
-        path++;
-    return path;
+// HTTP/1.1 must accept the absolute form.
+static const char *without_origin(const char *path) {
+    if (*path == '/' || (strncasecmp(path, "http://", 7) && strncasecmp(path, "https://", 8)))
+        return path;
+    const char *slash = strchr(strstr(path, "//") + 2, '/');
+    return slash ? slash : "/";
 }
 
-const char *path_pattern(Path path) {
-    return patterns[path];
+Match routes_match(const char *path) {
+    path = without_origin(path);
+    bool doubled = path[0] == '/' && path[1] == '/'; // by a base URL that ends in a slash
+    size_t number = 0;
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        for (const Route *route = groups[i].routes; route->method; route++) {
+            Match match = {route, .number = ++number};
+            if (matches(route->pattern, path + (doubled && !route->exact), &match))
+                return match;
+        }
+    return (Match){0};
 }
 
-char *path_methods(Path path, char *out) {
-    char *end = out;
-    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++)
-        if (route->path == path)
-            end = stpcpy(stpcpy(end, route->method),
-                         strcmp(route->method, "GET") == 0 ? ", HEAD, " : ", ");
-    stpcpy(end, "OPTIONS");
-    return out;
+static bool is_matched(const Match *match, const Route *route) {
+    return route == match->routes ||
+           (route->method && strcmp(route->pattern, match->routes->pattern) == 0);
 }
 
-const Route *route_find(Path path, const char *method) {
-    static const Route preflight = {"OPTIONS", .answer = answer_preflight};
+const Route *routes_find(const Match *match, const char *method) {
     if (strcmp(method, "HEAD") == 0)
         method = "GET"; // libmicrohttpd leaves the body out
-    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++)
-        if (route->path == path && strcmp(route->method, method) == 0)
+    for (const Route *route = match->routes; is_matched(match, route); route++)
+        if (strcmp(route->method, method) == 0)
             return route;
-    return strcmp(method, preflight.method) == 0 ? &preflight : NULL;
+    return NULL;
+}
+
+const char *routes_name(const Match *match) {
+    return match->routes ? match->routes->pattern : "unmatched";
+}
+
+const char *routes_allow(const Match *match, Reply *reply) {
+    char methods[64] = "";
+    char *end = methods;
+    for (const Route *route = match->routes; is_matched(match, route); route++)
+        end = stpcpy(stpcpy(end, route->method), strcmp(route->method, "GET") ? ", " : ", HEAD, ");
+    return reply_format_header(reply, "Allow", "%sOPTIONS", methods);
+}
+
+void routes_list(FILE *out) {
+    const char *separator = "";
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        for (const Route *route = groups[i].routes; groups[i].for_players && route->method;
+             route++) {
+            fprintf(out, "%s%s %s", separator, route->method, route->pattern);
+            if (route->members[0])
+                fprintf(out, " %s", route->example);
+            separator = ", ";
+        }
 }

@@ -1,46 +1,19 @@
-// The route table, which gives dispatch, the 405 and its Allow, and the names in logs and metrics.
+// The route table, which gives dispatch, the 405 and its Allow, the list in a 404, and the names in
+// logs and metrics. Each group of routes is a file of its own.
 #pragma once
 
-#include "../src/http/reply.h"
-#include "json/members.h"
+#include "exchange.h"
 
-typedef struct Api Api;
-typedef struct Exchange Exchange;
+#include <stdio.h>
 
-typedef enum {
-    PATH_MOVES,
-    PATH_RETRY,
-    PATH_GAMES,
-    PATH_GAME,
-    PATH_HEALTH,
-    PATH_READY,
-    PATH_METRICS,
-    PATH_OPENAPI,
-    PATH_PAGE,
-    PATH_ASSET,
-    PATH_COUNT, // also: no path matched
-} Path;
+extern const Route game_routes[], service_routes[], file_routes[];
 
-// The part of a path that stands where its pattern has braces.
-typedef struct {
-    const char *text;
-    size_t length;
-} PathParameter;
-
-// A handler is two halves, with the store between them. Either may refuse.
-typedef struct {
-    const char *method;
-    Path path;
-    unsigned members;    // the set that its body takes; with none, the body is not read
-    const char *example; // a correct body
-    // Request to store operation. NULL for a route that needs no store.
-    Problem (*prepare)(Api *api, Exchange *exchange, Members *members);
-    // Finished operation to reply.
-    Problem (*answer)(Api *api, Exchange *exchange, Reply *reply);
-} Route;
-
-Path path_match(const char *text, PathParameter *parameter);
-const char *path_pattern(Path path);
-// Writes the methods that the path takes, as Allow lists them, and returns `out`.
-char *path_methods(Path path, char *out);
-const Route *route_find(Path path, const char *method);
+Match routes_match(const char *path);
+// The row for that method, or NULL.
+const Route *routes_find(const Match *match, const char *method);
+// The pattern, or "unmatched".
+const char *routes_name(const Match *match);
+// Adds the Allow header, and returns its value.
+const char *routes_allow(const Match *match, Reply *reply);
+// Writes the routes that a player needs, on one line.
+void routes_list(FILE *out);

@@ -4,7 +4,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # shellcheck disable=SC2034 # for the scripts that source this
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libcjson-dev libsodium-dev
-    libsqlite3-dev libpq-dev)
+    libsqlite3-dev libpq-dev libunistring-dev)
 # shellcheck disable=SC2034
 TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl jq sqlite3 strace)
 

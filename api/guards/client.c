@@ -9,12 +9,6 @@ static struct in6_addr mapped(struct in_addr ipv4) {
     return (struct in6_addr){.s6_addr32 = {0, 0, htonl(0xFFFF), ipv4.s_addr}};
 }
 
-struct in6_addr client_from_socket(const struct sockaddr *address) {
-    if (address->sa_family == AF_INET6)
-        return ((const struct sockaddr_in6 *)address)->sin6_addr;
-    return mapped(((const struct sockaddr_in *)address)->sin_addr);
-}
-
 // Some proxies add the port: "192.0.2.1:4711" or "[2001:db8::1]:4711".
 static bool parse(char *text, struct in6_addr *address) {
     if (*text == '[')
@@ -49,4 +43,21 @@ const char *client_format(const struct in6_addr *address, char text[static INET6
     if (IN6_IS_ADDR_V4MAPPED(address))
         return inet_ntop(AF_INET, &address->s6_addr32[3], text, INET6_ADDRSTRLEN);
     return inet_ntop(AF_INET6, address, text, INET6_ADDRSTRLEN);
+}
+
+// It goes into Location, where "//host", a backslash or ".." would lead elsewhere.
+const char *client_prefix(Request *request, int hops) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
+    char *prefix = request->headers[HEADER_FORWARDED_PREFIX];
+    if (!prefix || hops == 0)
+        return "";
+    prefix = text_trim(prefix);
+    size_t length = strspn(prefix, plain);
+    if (*prefix != '/' || prefix[length] || length > 256 || strstr(prefix, "//") ||
+        strstr(prefix, "/."))
+        return "";
+    if (prefix[length - 1] == '/')
+        prefix[length - 1] = '\0';
+    return prefix;
 }

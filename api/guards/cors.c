@@ -16,7 +16,6 @@ static const char *allowed_origin(const TextList *origins, const char *origin) {
 
 void cors_expose(const TextList *origins, const Request *request, Reply *reply) {
     const char *origin = allowed_origin(origins, request->headers[HEADER_ORIGIN]);
-    reply->reusable &= origins->count == 0;
     if (origins->count > 0)
         reply_add_header(reply, "Vary", "Origin");
     if (origin) {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "../../src/http/reply.h"
-#include "../../src/http/request.h"
-
+#include "bridge/http.h"
 #include "bridge/server.h"
 
 // The headers that let a page from another origin read any reply.

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 static int compare_names(const void *a, const void *b) {
     return strcasecmp(*(const char *const *)a, *(const char *const *)b);
@@ -23,27 +24,59 @@ static const char *repeated_name(const cJSON *object) {
     return NULL;
 }
 
-Problem members_read(Members *members, Request *request, unsigned allowed) {
-    *members = (Members){0};
-    Problem problem = json_parse_object(request->body, request->body_size, &members->object);
+// The name is a client's text, though known to be UTF-8: it is cut between characters and kept to
+// one line.
+static Problem refuse_name(Exchange *exchange, Problem problem, const char *name) {
+    size_t length = strnlen(name, sizeof exchange->subject - sizeof "\"...\"");
+    const uint8_t *split = u8_check((const uint8_t *)name, length);
+    length = split ? (size_t)((const char *)split - name) : length;
+    snprintf(exchange->subject, sizeof exchange->subject, "\"%.*s%s\"", (int)length, name,
+             name[length] ? "..." : "");
+    text_flatten(exchange->subject);
+    return problem;
+}
+
+static Problem refuse_syntax(Exchange *exchange, Problem problem, size_t offset) {
+    unsigned char byte = (unsigned char)exchange->request->body[offset];
+    if (problem == PROBLEM_JSON_END)
+        snprintf(exchange->subject, sizeof exchange->subject, "%zu", offset);
+    else
+        snprintf(exchange->subject, sizeof exchange->subject,
+                 byte > ' ' && byte <= '~' ? "%zu ('%c')" : "%zu (0x%02X)", offset, byte);
+    return problem;
+}
+
+static bool takes(const Route *route, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(route->members) && route->members[i]; i++)
+        if (strcasecmp(name, route->members[i]) == 0)
+            return true;
+    return false;
+}
+
+Problem members_read(Exchange *exchange) {
+    const Route *route = exchange->route;
+    Request *request = exchange->request;
+    size_t offset = 0;
+    Problem problem =
+        json_parse_object(request->body, request->body_size, &exchange->body, &offset);
     if (problem)
-        return problem;
-    if ((members->culprit = repeated_name(members->object)))
-        return PROBLEM_JSON_REPEATED;
-    for (cJSON *item = members->object->child; item; item = item->next) {
-        Member member = member_named(item->string);
-        if (!(allowed & 1U << member)) {
-            members->culprit = item->string;
-            return PROBLEM_MEMBER;
-        }
-        members->values[member] = cJSON_IsNull(item) ? NULL : item;
-    }
+        return problem == PROBLEM_INTERNAL ? problem : refuse_syntax(exchange, problem, offset);
+    const char *repeated = repeated_name(exchange->body);
+    if (repeated)
+        return refuse_name(exchange, PROBLEM_JSON_REPEATED, repeated);
+    for (const cJSON *item = exchange->body->child; item; item = item->next)
+        if (!takes(route, item->string))
+            return refuse_name(exchange, PROBLEM_MEMBER, item->string);
     // Ignoring ?command=Q would retry a game that its player meant to quit.
-    unsigned misplaced = request->query_members & allowed;
-    if (!misplaced)
-        return PROBLEM_NONE;
-    members->culprit = member_name((Member)__builtin_ctz(misplaced));
-    return PROBLEM_MEMBER_IN_QUERY;
+    for (size_t i = 0; i < COUNT_OF(route->members) && route->members[i]; i++)
+        if (request_query(request, route->members[i]))
+            return refuse_name(exchange, PROBLEM_MEMBER_IN_QUERY, route->members[i]);
+    return PROBLEM_NONE;
+}
+
+cJSON *member(const Exchange *exchange, const char *name) {
+    cJSON *value = cJSON_GetObjectItem(exchange->body, name);
+    return cJSON_IsNull(value) ? NULL : value;
 }
 
 int32_t member_number(cJSON *value) {

@@ -1,22 +1,13 @@
 // A body's members, and their values as clients really write them.
 #pragma once
 
-#include "../../src/http/request.h"
+#include "../exchange.h"
 
-#include "bridge/problem.h"
+// Parses the body into the exchange, and checks its names against the route's.
+Problem members_read(Exchange *exchange);
 
-#include <cjson/cJSON.h>
-#include <stdint.h>
-
-typedef struct {
-    cJSON *values[MEMBER_COUNT]; // NULL for a member that is absent or null
-    const char *culprit;         // the name that members_read refused, if it was a name
-    cJSON *object;               // owns both; the caller deletes it
-} Members;
-
-// Parses the body and checks its names against the set `allowed`.
-Problem members_read(Members *members, Request *request, unsigned allowed);
-
+// The member with that name, in any letter case. NULL if it is absent or null.
+cJSON *member(const Exchange *exchange, const char *name);
 // A whole number from 0 to INT32_MAX, as a number or a string of digits; -1 for all else.
 int32_t member_number(cJSON *value);
 // A string without the spaces round it; "" for all else.

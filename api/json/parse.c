@@ -1,116 +1,121 @@
 // cJSON parses the body, but it takes more than JSON: any control byte as white space, invalid
 // UTF-8, numbers such as 03 and 3., and bad escapes, which silently cut a string short. So one
-// pass over the raw bytes refuses those first.
+// pass over the raw bytes finds those.
 #include "parse.h"
 
 #include "bridge/text.h"
 
 #include <errno.h>
 #include <string.h>
+#include <unistr.h>
 
 #define DIGITS "0123456789"
 #define WHITE_SPACE " \t\r\n"
 
-// The length of the UTF-8 character at `text`, or 0 if it is not one (RFC 3629, section 4).
-static int character_length(const char *text) {
-    const unsigned char *byte = (const unsigned char *)text;
-    if (byte[0] < 0x80)
-        return 1;
-    if (byte[0] < 0xC2 || byte[0] > 0xF4)
-        return 0;
-    int length = 2 + (byte[0] >= 0xE0) + (byte[0] >= 0xF0);
-    for (int i = 1; i < length; i++)
-        if ((byte[i] & 0xC0) != 0x80)
-            return 0;
-    bool overlong = (byte[0] == 0xE0 && byte[1] < 0xA0) || (byte[0] == 0xF0 && byte[1] < 0x90);
-    bool no_character = (byte[0] == 0xED && byte[1] > 0x9F) || (byte[0] == 0xF4 && byte[1] > 0x8F);
-    return overlong || no_character ? 0 : length;
-}
+// Each of these moves `*at` past one piece of the body, or to its wrong byte and returns false.
 
-// Each of these moves `*at` past one piece of the body.
-
-static Problem check_escape(char **at) {
-    char *letter = *at + 1;
-    if (!*letter || !strchr("\"\\/bfnrtu", *letter) ||
-        (*letter == 'u' && strspn(letter + 1, DIGITS "abcdefABCDEF") < 4))
-        return PROBLEM_JSON_ESCAPE;
+static bool pass_escape(char **at) {
+    char *letter = ++*at;
+    if (!*letter || !strchr("\"\\/bfnrtu", *letter))
+        return false;
+    size_t digits = *letter == 'u' ? strspn(letter + 1, DIGITS "abcdefABCDEF") : 0;
+    *at += 1 + digits;
     // cJSON would end the string at a NUL. U+0001 is as wrong in any name or value, and survives.
     if (strncmp(letter, "u0000", 5) == 0)
         letter[4] = '1';
-    *at += 2;
-    return PROBLEM_NONE;
+    return *letter != 'u' || digits >= 4;
 }
 
-static Problem check_string(char **at) {
-    for (++*at; **at != '"';) {
-        int length = character_length(*at);
-        if ((unsigned char)**at < ' ')
-            return PROBLEM_JSON;
-        if (length == 0)
-            return PROBLEM_JSON_ENCODING;
-        if (**at != '\\')
-            *at += length;
-        else if (check_escape(at))
-            return PROBLEM_JSON_ESCAPE;
-    }
+static bool pass_string(char **at) {
+    for (++*at; **at != '"';)
+        if ((unsigned char)**at >= ' ' && **at != '\\')
+            ++*at;
+        else if (**at != '\\' || !pass_escape(at))
+            return false;
     ++*at;
-    return PROBLEM_NONE;
+    return true;
 }
 
-static Problem check_number(char **at) {
-    char *whole = *at + (**at == '-');
-    size_t digits = strspn(whole, DIGITS);
-    *at = whole + strspn(whole, DIGITS ".eE+-");
-    bool bare_point = whole[digits] == '.' && strspn(whole + digits + 1, DIGITS) == 0;
-    return digits == 0 || (digits > 1 && *whole == '0') || bare_point ? PROBLEM_JSON : PROBLEM_NONE;
+static bool pass_digits(char **at) {
+    size_t digits = strspn(*at, DIGITS);
+    *at += digits;
+    return digits > 0;
 }
 
-static Problem check_bytes(char *at, const char *end) {
-    Problem problem = PROBLEM_NONE;
-    while (at < end && !problem) {
-        if (*at == '"')
-            problem = check_string(&at);
-        else if (*at == '-' || (*at >= '0' && *at <= '9'))
-            problem = check_number(&at);
-        else if ((*at >= ' ' && *at <= '~') || *at == '\t' || *at == '\r' || *at == '\n')
-            at++;
-        else
-            problem = PROBLEM_JSON;
-    }
-    return problem;
+static bool pass_one_of(char **at, const char *bytes) {
+    bool found = **at && strchr(bytes, **at);
+    *at += found;
+    return found;
 }
 
-// Says what a body that is not JSON looks like instead.
-static Problem diagnose(const char *body, size_t size, Problem found) {
-    bool byte_order_mark = strncmp(body, "\xFF\xFE", 2) == 0 || strncmp(body, "\xFE\xFF", 2) == 0;
-    if (byte_order_mark || (size >= 2 && !body[0] != !body[1]))
-        return PROBLEM_JSON_UTF16;
-    const char *start = body + strspn(body, WHITE_SPACE);
-    if (*start == '{') {
-        char next = start[1 + strspn(start + 1, WHITE_SPACE)];
-        return next && !strchr("\"},", next) ? PROBLEM_JSON_QUOTES : found;
-    }
-    if (*start == '\'' || strncmp(start, "\"{", 2) == 0)
-        return PROBLEM_JSON_QUOTES;
-    bool multipart = strncmp(start, "--", 2) == 0;
-    return multipart || start[strcspn(start, "=\"{[")] == '=' ? PROBLEM_JSON_FORM : found;
+static bool pass_number(char **at) {
+    pass_one_of(at, "-");
+    if ((!pass_one_of(at, "0") && !pass_digits(at)) || (pass_one_of(at, ".") && !pass_digits(at)))
+        return false;
+    if (!pass_one_of(at, "eE"))
+        return **at < '0' || **at > '9';
+    pass_one_of(at, "+-");
+    return pass_digits(at);
 }
 
-Problem json_parse_object(char *body, size_t size, cJSON **object) {
-    size_t mark = body ? text_bom_length(body) : 0; // cJSON misses one before a short body
-    if (!body || mark + strspn(body + mark, WHITE_SPACE) == size) {
+static bool pass_piece(char **at) {
+    if (**at == '"')
+        return pass_string(at);
+    if (**at == '-' || (**at >= '0' && **at <= '9'))
+        return pass_number(at);
+    return pass_one_of(at, "{}:," WHITE_SPACE "[]truefalsn");
+}
+
+// The first byte that is wrong whatever its place, or NULL.
+static const char *wrong_byte(char *at, const char *end) {
+    while (at < end)
+        if (!pass_piece(&at))
+            return at;
+    return NULL;
+}
+
+// Where a member's name has no quote, cJSON points one byte too far.
+static const char *corrected(const char *start, const char *broke) {
+    const char *before = broke - 1;
+    while (before > start && strchr(WHITE_SPACE, before[-1]))
+        before--;
+    bool name_expected =
+        before > start && strchr("{,", before[-1]) && !memchr(start, '[', (size_t)(before - start));
+    return name_expected && !strchr("\"" WHITE_SPACE, broke[-1]) ? broke - 1 : broke;
+}
+
+// The first place at which the text stops being one object, or NULL.
+static const char *parse(char *start, const char *end, cJSON **object) {
+    if (*start != '{')
+        return start;
+    const char *wrong = wrong_byte(start, end);
+    const char *broke = NULL;
+    // Text after the value is refused only if the length counts the NUL.
+    *object = cJSON_ParseWithLengthOpts(start, (size_t)(end - start) + 1, &broke, true);
+    if (*object || (wrong && !*wrong)) // cJSON would blame the start of a string that has no end
+        return wrong;
+    broke = corrected(start, broke);
+    return wrong && (wrong < broke || *broke == '\\') ? wrong : broke;
+}
+
+Problem json_parse_object(char *body, size_t size, cJSON **object, size_t *offset) {
+    size_t skipped = body ? text_bom_length(body) : 0; // cJSON misses one before a short body
+    skipped += body ? strspn(body + skipped, WHITE_SPACE) : 0;
+    if (!body || skipped == size ||
+        (strncmp(body + skipped, "null", 4) == 0 &&
+         skipped + 4 + strspn(body + skipped + 4, WHITE_SPACE) == size)) {
         *object = cJSON_CreateObject();
         return *object ? PROBLEM_NONE : PROBLEM_INTERNAL;
     }
-    body += mark;
-    size -= mark;
-    Problem problem = check_bytes(body, body + size);
     errno = 0;
-    // Text after the value is refused only if the length counts the NUL.
-    *object = problem ? NULL : cJSON_ParseWithLengthOpts(body, size + 1, NULL, true);
-    if (cJSON_IsObject(*object))
+    const char *invalid = (const char *)u8_check((const uint8_t *)body, size);
+    const char *broke = invalid ? invalid : parse(body + skipped, body + size, object);
+    if (!broke)
         return PROBLEM_NONE;
-    if (!*object && errno == ENOMEM)
+    if (errno == ENOMEM)
         return PROBLEM_INTERNAL;
-    return diagnose(body, size, problem ? problem : PROBLEM_JSON);
+    *offset = (size_t)(broke - body);
+    if (invalid)
+        return PROBLEM_JSON_ENCODING;
+    return *offset == size ? PROBLEM_JSON_END : PROBLEM_JSON;
 }

@@ -1,7 +1,5 @@
-// cJSON prints every document, but the nodes and their text live on the stack, so writing a reply
-// allocates nothing and cannot run out of memory. Values that are made here from a fixed alphabet
-// are raw items: cJSON would put each number through sprintf and sscanf, and look at each character
-// of a string twice.
+// Numbers and the list of steps are raw items: cJSON would put each number through sprintf and
+// sscanf, and a game's steps would be sixty nodes.
 #include "write.h"
 
 #include "bridge/clock.h"
@@ -10,132 +8,131 @@
 #include <cjson/cJSON.h>
 #include <string.h>
 
-// Room for the largest document.
+// Every addition is checked, and a failure sticks.
 typedef struct {
-    cJSON nodes[24];
-    size_t count;
-    char text[JSON_LIMIT]; // the raw items, one after another
-    char *end;
+    cJSON *root;
+    bool failed;
 } Document;
 
-static cJSON *add(Document *document, cJSON *parent, const char *name, int type, const char *text) {
-    cJSON *node = &document->nodes[document->count++];
-    *node = (cJSON){.type = type, .string = (char *)name, .valuestring = (char *)text};
-    cJSON_AddItemToArray(parent, node); // links a member too; a root has no parent to link to
-    return node;
+// A game's strings, which its nodes only refer to.
+typedef struct {
+    char id[2 * ID_SIZE + 1], commitment[2 * COMMITMENT_SIZE + 1], salt[2 * SALT_SIZE + 1];
+    char upper[BRIDGE_ROW_SIZE], lower[BRIDGE_ROW_SIZE], bridge[BRIDGE_TEXT_SIZE];
+    char expires_at[CLOCK_TEXT_SIZE];
+} GameTexts;
+
+// An item of an array has no name.
+static cJSON *add(Document *document, cJSON *parent, const char *name, cJSON *item) {
+    if (name ? cJSON_AddItemToObjectCS(parent, name, item) : cJSON_AddItemToArray(parent, item))
+        return item;
+    cJSON_Delete(item);
+    document->failed = true;
+    return NULL;
 }
 
-// Adds the raw item that has been written from `document->end` up to `end`.
-static void add_written(Document *document, cJSON *parent, const char *name, char *end) {
-    add(document, parent, name, cJSON_Raw, document->end);
-    document->end = end + 1;
+// The text must last until the document is printed.
+static void add_text(Document *document, cJSON *parent, const char *name, const char *text) {
+    add(document, parent, name, text ? cJSON_CreateStringReference(text) : NULL);
 }
 
 static void add_number(Document *document, cJSON *parent, const char *name, int64_t number) {
     char digits[TEXT_DECIMAL_SIZE];
-    add_written(document, parent, name,
-                stpcpy(document->end, text_from_number((uint64_t)number, digits)));
+    add(document, parent, name, cJSON_CreateRaw(text_from_number((uint64_t)number, digits)));
 }
 
-// For text that needs no escape.
-static void add_plain(Document *document, cJSON *parent, const char *name, const char *text) {
-    add_written(document, parent, name, stpcpy(stpcpy(stpcpy(document->end, "\""), text), "\""));
-}
-
-static void add_map(Document *document, cJSON *parent, const BridgeGame *game) {
-    cJSON *map = add(document, parent, "map", cJSON_Array, NULL);
-    for (const char *side = "UD"; *side; side++) {
-        char row[BRIDGE_ROW_SIZE];
-        bridge_game_row(game, *side, row);
-        add_plain(document, map, NULL, row);
-    }
-}
-
-static void add_steps(Document *document, cJSON *parent, const BridgeGame *game) {
+static cJSON *create_steps(const BridgeGame *game) {
     static const char *const written[2][2] = {
         {",{\"move\":\"D\",\"safe\":false}", ",{\"move\":\"D\",\"safe\":true}"},
         {",{\"move\":\"U\",\"safe\":false}", ",{\"move\":\"U\",\"safe\":true}"},
     };
-    char *end = stpcpy(document->end, "[");
+    char text[BRIDGE_MAX_SIZE * sizeof ",{\"move\":\"D\",\"safe\":false}"];
+    char *end = stpcpy(text, "[");
     for (int tile = 0; tile < game->stepped; tile++) {
         BridgeStep step = bridge_game_step(game, tile);
         end = stpcpy(end, &written[step.move == 'U'][step.safe][tile == 0]); // no first comma
     }
-    add_written(document, parent, "steps", stpcpy(end, "]"));
+    stpcpy(end, "]");
+    return cJSON_CreateRaw(text);
 }
 
-static void add_reveal(Document *document, cJSON *parent, const Record *record) {
-    char text[2 * SALT_SIZE + 1];
-    cJSON *reveal = add(document, parent, "reveal", cJSON_Object, NULL);
-    bridge_format(record->game.bridge, text);
-    add_plain(document, reveal, "bridge", text);
-    add_plain(document, reveal, "salt", text_from_bytes(text, record->salt, SALT_SIZE));
+static void add_reveal(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
+    cJSON *reveal = add(document, object, "reveal", cJSON_CreateObject());
+    bridge_format(record->game.bridge, texts->bridge);
+    add_text(document, reveal, "bridge", texts->bridge);
+    add_text(document, reveal, "salt", text_from_bytes(texts->salt, record->salt, SALT_SIZE));
 }
 
-static void fill_game(Document *document, cJSON *object, const Record *record) {
+static void add_game(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
     const BridgeGame *game = &record->game;
-    char hex[2 * COMMITMENT_SIZE + 1];
-    add_plain(document, object, "id", text_from_bytes(hex, record->id, ID_SIZE));
+    add_text(document, object, "id", text_from_bytes(texts->id, record->id, ID_SIZE));
     add_number(document, object, "size", game->bridge.size);
-    add_plain(document, object, "status", record_status(record));
-    add(document, object, "success", game->status == BRIDGE_WON ? cJSON_True : cJSON_False, NULL);
+    add_text(document, object, "status", record_status(record));
+    add(document, object, "success", cJSON_CreateBool(game->status == BRIDGE_WON));
     add_number(document, object, "attempts", game->attempts);
-    add_map(document, object, game);
-    add_steps(document, object, game);
+    cJSON *map = add(document, object, "map", cJSON_CreateArray());
+    bridge_game_row(game, 'U', texts->upper);
+    bridge_game_row(game, 'D', texts->lower);
+    add_text(document, map, NULL, texts->upper);
+    add_text(document, map, NULL, texts->lower);
+    add(document, object, "steps", create_steps(game));
     add_number(document, object, "version", record->version);
-    add_plain(document, object, "commitment",
-              text_from_bytes(hex, record->commitment, COMMITMENT_SIZE));
-    add_plain(document, object, "expires_at", clock_format(record->expires_at));
+    add_text(document, object, "commitment",
+             text_from_bytes(texts->commitment, record->commitment, COMMITMENT_SIZE));
+    add_text(document, object, "expires_at", clock_write(record->expires_at, texts->expires_at));
     if (record->preset)
-        add(document, object, "preset", cJSON_True, NULL);
+        add(document, object, "preset", cJSON_CreateTrue());
     if (bridge_game_is_over(game))
-        add_reveal(document, object, record);
-}
-
-static cJSON *start(Document *document) {
-    document->count = 0;
-    document->end = document->text;
-    return add(document, NULL, NULL, cJSON_Object, NULL);
+        add_reveal(document, object, record, texts);
 }
 
 // The newline keeps a terminal's prompt off the reply, and log entries on their own lines.
-static size_t print(cJSON *root, char *out) {
-    if (!cJSON_PrintPreallocated(root, out, JSON_LIMIT - 8, false))
-        return 0;
-    return (size_t)(stpcpy(strchr(out, '\0'), "\n") - out);
+static Json finish(Document *document) {
+    enum { USUAL_SIZE = 1000 }; // the buffer grows if need be
+    Json json = {.text = document->failed ? NULL
+                                          : cJSON_PrintBuffered(document->root, USUAL_SIZE, false)};
+    cJSON_Delete(document->root);
+    if (json.text) {
+        json.size = strlen(json.text) + 1;
+        json.text[json.size - 1] = '\n';
+    }
+    return json;
 }
 
-size_t json_write_game(char out[static JSON_LIMIT], const Record *record) {
-    Document document;
-    cJSON *root = start(&document);
-    fill_game(&document, root, record);
-    return print(root, out);
+Json json_game(const Record *record) {
+    Document document = {.root = cJSON_CreateObject()};
+    GameTexts texts;
+    add_game(&document, document.root, record, &texts);
+    return finish(&document);
 }
 
-size_t json_write_problem(char out[static JSON_LIMIT], const ProblemBody *problem) {
-    Document document;
-    cJSON *root = start(&document);
-    add(&document, root, "title", cJSON_String, problem->title);
+Json json_problem(const ProblemBody *problem) {
+    Document document = {.root = cJSON_CreateObject()};
+    cJSON *root = document.root;
+    GameTexts texts;
+    add_text(&document, root, "title", problem->title);
     add_number(&document, root, "status", problem->status);
-    add(&document, root, "code", cJSON_String, problem->code);
-    add(&document, root, "detail", cJSON_String, problem->detail);
+    add_text(&document, root, "code", problem->code);
+    add_text(&document, root, "detail", problem->detail);
+    if (problem->example)
+        add(&document, root, "example", cJSON_CreateRaw(problem->example));
     if (problem->game)
-        fill_game(&document, add(&document, root, "game", cJSON_Object, NULL), problem->game);
-    return print(root, out);
+        add_game(&document, add(&document, root, "game", cJSON_CreateObject()), problem->game,
+                 &texts);
+    return finish(&document);
 }
 
-size_t json_write_log_entry(char out[static JSON_LIMIT], const LogEntry *entry) {
-    Document document;
-    cJSON *root = start(&document);
-    add(&document, root, "time", cJSON_String, entry->time);
-    add(&document, root, "client", cJSON_String, entry->client);
-    add(&document, root, "method", cJSON_String, entry->method);
-    add(&document, root, "route", cJSON_String, entry->route);
+Json json_log_entry(const LogEntry *entry) {
+    Document document = {.root = cJSON_CreateObject()};
+    cJSON *root = document.root;
+    add_text(&document, root, "time", entry->time);
+    add_text(&document, root, "client", entry->client);
+    add_text(&document, root, "method", entry->method);
+    add_text(&document, root, "route", entry->route);
     if (entry->game)
-        add(&document, root, "game", cJSON_String, entry->game);
+        add_text(&document, root, "game", entry->game);
     add_number(&document, root, "status", entry->status);
     if (entry->code)
-        add(&document, root, "code", cJSON_String, entry->code);
+        add_text(&document, root, "code", entry->code);
     add_number(&document, root, "duration_us", entry->microseconds);
-    return print(root, out);
+    return finish(&document);
 }

@@ -1,16 +1,22 @@
-// Every JSON document that the server writes. Each returns its length, or 0 if it did not fit.
+// Every JSON document that the server writes.
 #pragma once
 
 #include "bridge/record.h"
 
 #include <stddef.h>
 
-enum { JSON_LIMIT = 2048 }; // the longest, a 409 with twenty steps, is about 1,400 bytes
+// One line, which ends in a newline and has no NUL. `text` is to be freed; it is NULL if memory ran
+// out.
+typedef struct {
+    char *text;
+    size_t size;
+} Json;
 
 typedef struct {
     const char *title, *code, *detail;
     int status;
-    const Record *game; // or NULL
+    const char *example; // as JSON, or NULL
+    const Record *game;  // or NULL
 } ProblemBody;
 
 typedef struct {
@@ -20,6 +26,6 @@ typedef struct {
     int64_t microseconds;
 } LogEntry;
 
-size_t json_write_game(char out[static JSON_LIMIT], const Record *record);
-size_t json_write_problem(char out[static JSON_LIMIT], const ProblemBody *problem);
-size_t json_write_log_entry(char out[static JSON_LIMIT], const LogEntry *entry);
+Json json_game(const Record *record);
+Json json_problem(const ProblemBody *problem);
+Json json_log_entry(const LogEntry *entry);

@@ -13,5 +13,7 @@ enum { CLOCK_TEXT_SIZE = sizeof "2027-01-01T12:00:00Z" };
 int64_t clock_ticks(void);
 // Whole seconds since 1970, for expiry.
 int64_t clock_now(void);
-// RFC 3339 in UTC. The text lasts until this thread's next call.
+// Writes RFC 3339 in UTC, and returns `text`.
+char *clock_write(int64_t seconds, char text[static CLOCK_TEXT_SIZE]);
+// The same, for programs written against release 1.0. The text lasts until this thread's next call.
 const char *clock_format(int64_t seconds);

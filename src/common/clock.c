@@ -14,14 +14,13 @@ int64_t clock_now(void) {
     return now.tv_sec;
 }
 
-const char *clock_format(int64_t seconds) {
-    // Nearly every reply within one second asks for the same time, and gmtime_r takes a lock.
-    static _Thread_local char text[CLOCK_TEXT_SIZE];
-    static _Thread_local time_t formatted = -1;
-    if (seconds != formatted) {
-        struct tm parts;
-        formatted = seconds;
-        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&formatted, &parts));
-    }
+char *clock_write(int64_t seconds, char text[static CLOCK_TEXT_SIZE]) {
+    struct tm parts;
+    strftime(text, CLOCK_TEXT_SIZE, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){seconds}, &parts));
     return text;
+}
+
+const char *clock_format(int64_t seconds) {
+    static _Thread_local char text[CLOCK_TEXT_SIZE];
+    return clock_write(seconds, text);
 }

@@ -1,7 +1,10 @@
 #include "closing.h"
 
+#include "bridge/text.h"
+
 #include <errno.h>
 #include <sys/epoll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 bool closing_init(Closing *closing) {
@@ -26,26 +29,27 @@ void closing_notice_hangups(const Closing *closing) {
             shutdown(events[count].data.fd, SHUT_RD); // makes a new edge, and loses no reply
 }
 
-bool closing_linger(const Closing *closing, Connection *connection) {
+int closing_linger(const Closing *closing, int socket, void *owner) {
     // The watch would outlive the old descriptor, whose number is soon another client's.
-    epoll_ctl(closing->hangups, EPOLL_CTL_DEL, connection->socket, NULL);
-    connection->socket = dup(connection->socket);
-    struct epoll_event data = {EPOLLIN, {.ptr = connection}};
-    if (epoll_ctl(closing->lingering, EPOLL_CTL_ADD, connection->socket, &data) == 0)
-        return true;
-    close(connection->socket);
-    return false;
+    epoll_ctl(closing->hangups, EPOLL_CTL_DEL, socket, NULL);
+    int copy = dup(socket);
+    struct epoll_event data = {EPOLLIN, {.ptr = owner}};
+    if (epoll_ctl(closing->lingering, EPOLL_CTL_ADD, copy, &data) == 0)
+        return copy;
+    close(copy);
+    return -1;
 }
 
-Connection *closing_drain(const Closing *closing) {
+void *closing_readable(const Closing *closing) {
     struct epoll_event event;
-    if (epoll_wait(closing->lingering, &event, 1, 0) != 1)
-        return NULL;
-    Connection *connection = event.data.ptr;
+    return epoll_wait(closing->lingering, &event, 1, 0) == 1 ? event.data.ptr : NULL;
+}
+
+bool closing_drain(int socket) {
     char discarded[64 * 1024];
-    ssize_t size = recv(connection->socket, discarded, sizeof discarded, 0);
+    ssize_t size = recv(socket, discarded, sizeof discarded, 0);
     if (size > 0 || (size < 0 && errno == EAGAIN))
-        return NULL;
-    close(connection->socket);
-    return connection;
+        return false;
+    close(socket);
+    return true;
 }

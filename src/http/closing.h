@@ -1,12 +1,12 @@
 // Two things that libmicrohttpd does not do for a connection that is ending.
 #pragma once
 
-#include "connection.h"
+#include <stdbool.h>
 
 // Two epoll sets.
 typedef struct {
     int hangups;
-    int lingering; // readable when closing_drain has work
+    int lingering; // readable when a lingering socket is
 } Closing;
 
 // False if out of descriptors. Either way, it needs closing_release.
@@ -20,7 +20,9 @@ void closing_watch(const Closing *closing, int socket);
 void closing_notice_hangups(const Closing *closing);
 
 // Closing a socket on which a refused body is still arriving resets it, and the client loses its
-// 413. This gives the connection another descriptor, which keeps its socket open.
-bool closing_linger(const Closing *closing, Connection *connection);
-// Discards what has arrived on one such socket. Returns its connection if that has now been closed.
-Connection *closing_drain(const Closing *closing);
+// 413. This returns another descriptor, which keeps the socket open, or -1.
+int closing_linger(const Closing *closing, int socket, void *owner);
+// The owner of one such descriptor that is readable, or NULL.
+void *closing_readable(const Closing *closing);
+// Discards what has arrived on it. Returns whether that was the end, and it is now closed.
+bool closing_drain(int socket);

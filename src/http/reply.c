@@ -1,24 +1,30 @@
-#include "reply.h"
+#include "bridge/http.h"
 
 #include <assert.h>
-#include <stdlib.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 void reply_init(Reply *reply) {
     reply->status = 204;
-    reply->reusable = false;
-    reply->header_count = reply->body_size = 0;
+    reply->header_count = reply->body_size = reply->text_size = 0;
     reply->body = reply->allocated = NULL;
-    reply_add_header(reply, "Cache-Control", "no-store");
-    reply_add_header(reply, "X-Content-Type-Options", "nosniff");
-}
-
-void reply_release(Reply *reply) {
-    free(reply->allocated);
 }
 
 void reply_add_header(Reply *reply, const char *name, const char *value) {
-    assert(reply->header_count < COUNT_OF(reply->headers));
+    assert(reply->header_count < HEADER_LIMIT);
     reply->headers[reply->header_count++] = (Header){name, value};
+}
+
+const char *reply_format_header(Reply *reply, const char *name, const char *format, ...) {
+    char *value = reply->text + reply->text_size;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(value, sizeof reply->text - reply->text_size, format, arguments);
+    va_end(arguments);
+    reply->text_size += (size_t)length + 1;
+    assert(reply->text_size <= sizeof reply->text);
+    reply_add_header(reply, name, value);
+    return value;
 }
 
 void reply_set_body(Reply *reply, int status, const char *type, const char *body, size_t size) {

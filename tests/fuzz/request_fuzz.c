@@ -1,10 +1,13 @@
 // A libFuzzer target for all that the server parses itself, through to the reply.
 //
-// An input is seven lines: method, path, a query name, Accept-Language, X-Forwarded-For,
-// Access-Control-Request-Headers, and then the body. "@" as a path's id stands for a live game.
+// An input is seven lines: method, path, a query parameter, Accept-Language, X-Forwarded-For,
+// Access-Control-Request-Headers, and then the body. The fifth is X-Forwarded-Prefix too.
+// "@" as a path's id stands for a live game.
 #include "../../api/api.h"
+#include "../../api/status.h"
 
 #include "bridge/clock.h"
+#include "bridge/text.h"
 
 #include <iconv.h>
 #include <stdlib.h>
@@ -31,7 +34,7 @@ static StoreOp perform(StoreVerb verb, Record record, char action) {
 }
 
 static void require_utf8(const char *text, size_t size) {
-    char decoded[4 * JSON_LIMIT];
+    char decoded[4 * BODY_LIMIT];
     size_t room = sizeof decoded;
     REQUIRE(iconv(decoder, (char **)&text, &size, &(char *){decoded}, &room) == 0);
 }
@@ -40,7 +43,7 @@ static void check_reply(const Reply *reply) {
     REQUIRE(statuses[status_index(reply->status)].code == reply->status && reply->status != 500);
     for (size_t i = 0; i < reply->header_count; i++)
         REQUIRE(*reply->headers[i].value && !strpbrk(reply->headers[i].value, "\r\n"));
-    if (reply->body != reply->json)
+    if (!reply->allocated || *reply->body != '{')
         return;
     require_utf8(reply->body, reply->body_size);
     cJSON *json = cJSON_ParseWithLength(reply->body, reply->body_size);
@@ -69,9 +72,13 @@ static char *read_request(Request *request, char *at, char *end, const Record *g
                      given[before] ? text_from_bytes(id, game->id, ID_SIZE) : "",
                      given + before + (given[before] == '@')) >= 0);
     request->path = path;
-    request_add_query_name(request, next_line(&at, end));
+    char *query = next_line(&at, end);
+    const char *name = strsep(&query, "=");
+    request_add_query(request, name, query);
     request_add_header(request, "Accept-Language", next_line(&at, end));
-    request_add_header(request, "X-Forwarded-For", next_line(&at, end));
+    const char *forwarded = next_line(&at, end);
+    request_add_header(request, "X-Forwarded-For", forwarded);
+    request_add_header(request, "X-Forwarded-Prefix", forwarded);
     request_add_header(request, "Access-Control-Request-Headers", next_line(&at, end));
     size_t half = (size_t)(end - at) / 2;
     request_add_body(request, at, half);
@@ -90,19 +97,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     REQUIRE(input);
     memcpy(input, data, size);
     Exchange exchange = {0};
-    char *path = read_request(&exchange.request, input, input + size, &game);
+    Request request = {0};
+    char *path = read_request(&request, input, input + size, &game);
     Reply reply;
-    if (api_prepare(api, &exchange))
-        store_submit(api->store, &exchange.op);
-    api_answer(api, &exchange, &reply);
+    reply_init(&reply);
+    REQUIRE(api_handle(api, &request, &exchange, &reply) == HTTP_ANSWERED);
     check_reply(&reply);
 
     StoreOp last = perform(STORE_DELETE, game, 0);
     REQUIRE(reply.status < 400 ||
             (last.outcome == OUTCOME_CHANGED && last.record.version == game.version));
     perform(STORE_DELETE, exchange.op.record, 0);
-    reply_release(&reply);
-    request_release(&exchange.request);
+    free(reply.allocated);
+    request_release(&request);
     free(path);
     free(input);
     return 0;

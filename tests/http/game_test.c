@@ -44,7 +44,8 @@ TEST(a_fall_is_a_200) {
 }
 
 TEST(no_body_or_no_command_means_retry) {
-    const char *bodies[] = {NULL, "", " \r\n", "{}", "{\"command\":null}", "{\"version\":1}"};
+    const char *bodies[] = {
+        NULL, "", " \r\n", "{}", "null", " null\n", "{\"command\":null}", "{\"version\":1}"};
     EACH(body, bodies) {
         const char *game = new_game("UUU");
         play(game, "D");

@@ -57,8 +57,9 @@ TEST(the_framing_does_not_matter) {
     const char *headers[] = {"Content-Type:", "Content-Type: text/plain",
                              "Content-Type: application/json; charset=utf-8",
                              "Transfer-Encoding: chunked", "Expect: 100-continue"};
-    const char *paths[] = {"/games/", "/games?_=1&x", "/games/?", "/games?move=U",
-                           "http://test/games"};
+    const char *paths[] = {"/games/",       "/games?_=1&x",        "/games/?",
+                           "/games?move=U", "http://test/games",   "HTTPS://test:443/games",
+                           "//games",       "https://test//games/"};
     EACH(line, headers)
         assert_created(call("/games", .body = "{\"size\":3}", .headers = {*line}), *line);
     EACH(path, paths)
@@ -91,7 +92,7 @@ TEST(pipelined_requests_are_answered_in_order_after_a_half_close) {
 }
 
 TEST(a_wrong_size_or_bridge_is_refused) {
-    REFUSED("/games", "invalid_size", "@", "", "{}");
+    REFUSED("/games", "invalid_size", "@", "", "{}", "null");
     REFUSED("/games", "invalid_size", "{\"size\":@}", "2", "21", "-3", "3.5", "1e999", "4294967299",
             "99999999999", "\"3abc\"", "\"+3\"", "\"1, 23\"", "\"3.0\"", "\"\"", "\"４\"",
             "\"4294967299\"", "\"3\\u0000\"", "true", "null", "[3]", "{}");
@@ -120,7 +121,7 @@ TEST(a_wrong_turn_is_refused_and_changes_nothing) {
 }
 
 TEST(what_is_not_one_json_object_is_refused) {
-    REFUSED("/games", "invalid_json", "@", "{", "3", "null", "[]", "\"size\"", "{\"size\":3}x",
+    REFUSED("/games", "invalid_json", "@", "{", "3", "nullx", "[]", "\"size\"", "{\"size\":3}x",
             "{\"size\":3}{}", "{\"size\":3,}", "{\"size\":3}\x01", "\x0B{\"size\":3}", "{\"size\\",
             "\xEF\xBB\xBF\xEF\xBB\xBF{\"size\":3}", "{\"size\":3,\"size\":3}",
             "{\"size\":3,\"SIZE\":4}", "{\"a\":1,\"size\":3,\"A\":2}", repeated("[", 4000));
@@ -130,29 +131,78 @@ TEST(what_is_not_one_json_object_is_refused) {
     assert_problem(call("/games", .body = "{\"size\":3}\0", .body_size = 11), 400, "invalid_json");
 }
 
-TEST(invalid_json_says_what_it_looks_like_and_shows_a_correct_body) {
+TEST(invalid_json_says_where_the_body_broke_and_shows_a_correct_one) {
     const struct {
-        const char *body, *looks_like;
+        const char *body, *where;
         size_t size;
     } rows[] = {
-        {"size=3", "form", 0},
-        {"--x\r\nContent-Disposition: form-data; name=\"size\"", "form", 0},
-        {"\xFF\xFE{\0}\0", "UTF-16", 6},
-        {"{\0}\0", "UTF-16", 4},
-        {"\0{\0}", "UTF-16", 4},
-        {"'{size:3}'", "Windows shell", 0},
-        {"{size:3}", "Windows shell", 0},
-        {"{\\\"size\\\":3}", "Windows shell", 0},
-        {"{\"size\":\"\\q\"}", "bad escape", 0},
-        {"{\"\xB4\xD9\":3}", "not valid UTF-8", 0},
+        {"size=3", "offset: 0 ('s').", 0},
+        {"%7B%22size%22%3A3%7D", "offset: 0 ('%').", 0},
+        {"\"{\\\"size\\\":3}\"", "offset: 0 ('\"').", 0},
+        {"{\"size\":3,}", "offset: 10 ('}').", 0},
+        {"\xEF\xBB\xBF{\"size\":3, }", "offset: 14 ('}').", 0},
+        {"{\"size\":3}\0", "offset: 10 (0x00).", 11},
+        {"{\"size\":3} // eight", "offset: 11 ('/').", 0},
+        {"{/* c */\"size\":3}", "offset: 1 ('/').", 0},
+        {"{\\\"size\\\":3}", "offset: 1 ('\\').", 0},
+        {"{\"size\" 3}", "offset: 8 ('3').", 0},
+        {"{\"size\":03}", "offset: 9 ('3').", 0},
+        {"{\"size\":True}", "offset: 8 ('T').", 0},
+        {"{\"size\":\"\\q\"}", "offset: 10 ('q').", 0},
+        {"{\"si\nze\":3}", "offset: 4 (0x0A).", 0},
+        {"{“size”:\"3\"}", "offset: 1 (0xE2).", 0},
+        {"{\0}\0", "offset: 1 (0x00).", 4},
+        {"\xFF\xFE{\0}\0", "not valid UTF-8. It breaks at byte offset: 0 (0xFF).", 6},
+        {"{\"\xB4\xD9\":3}", "not valid UTF-8. It breaks at byte offset: 2 (0xB4).", 0},
+        {"{\"size\":3", "ends before its JSON object does, at byte offset: 9.", 0},
+        {"{\"size", "ends before its JSON object does, at byte offset: 6.", 0},
     };
     EACH(row, rows) {
         Reply reply = call("/games", .body = row->body, .body_size = row->size);
         assert_problem(reply, 400, "invalid_json");
-        assert_contains(string(reply.json, "detail"), row->looks_like);
-        assert_contains(string(reply.json, "detail"), "{\"size\": 3}");
+        assert_contains(string(reply.json, "detail"),
+                        text("%s A correct body: {\"size\": 3}", row->where));
     }
-    assert_contains(string(post("/games/x/moves", "move=U").json, "detail"), "{\"move\": \"U\"}");
+}
+
+TEST(lost_quotes_and_a_content_encoding_are_named) {
+    assert_contains(string(post("/games", "{size:3}").json, "detail"),
+                    "offset: 1 ('s'). If your shell");
+    assert_contains(string(post("/games", "'{size: 3}'").json, "detail"), "-d \"@body.json\"");
+    Call gzipped = {
+        .path = "/games", .body = "\x1F\x8B\x08", .headers = {"Content-Encoding: gzip"}};
+    assert_contains(http_call(gzipped).body, "Content-Encoding header");
+    gzipped.body = "{\"size\":3}";
+    assert_created(http_call(gzipped), "a header that is wrong about a good body");
+}
+
+TEST(a_missing_or_unknown_member_shows_a_correct_body) {
+    const char *game = new_game("UUU");
+    const char *rows[][3] = {{"/games", "", "{\"size\": 3}"},
+                             {"/games", "{\"length\":8}", "{\"size\": 3}"},
+                             {action_path(game, 'U'), "", "{\"move\": \"U\"}"},
+                             {action_path(game, 'R'), "{\"quit\":1}", "{\"command\": \"R\"}"}};
+    EACH(row, rows) {
+        assert_contains(string(post((*row)[0], (*row)[1]).json, "detail"), (*row)[2]);
+        Reply korean = call((*row)[0], .body = (*row)[1], .headers = {"Accept-Language: ko"});
+        assert_true(
+            cJSON_Compare(cJSON_GetObjectItem(korean.json, "example"), parsed((*row)[2]), true));
+    }
+}
+
+TEST(every_client_that_shuts_down_its_sending_side_is_answered) {
+    const char *request = written_post("/games", "{\"size\":3}");
+    for (int round = 0; round < 10; round++) {
+        int sockets[16];
+        EACH(socket, sockets) {
+            socket_send(*socket = socket_connect(), request);
+            shutdown(*socket, SHUT_WR);
+        }
+        EACH(socket, sockets) {
+            assert_created(socket_receive(*socket, request), "after a half close");
+            close(*socket);
+        }
+    }
 }
 
 TEST(an_unknown_member_is_refused_by_name) {
@@ -161,6 +211,7 @@ TEST(an_unknown_member_is_refused_by_name) {
     REFUSED(action_path(game, 'R'), "unknown_member", "{@}", "\"comand\":\"Q\"", "\"move\":\"U\"",
             "\"command\\u0000x\":\"Q\"", "\"\":1", "\"x\":null");
     REFUSED(text("%s/retry?x&Command=Q", game), "unknown_member", "@", "", "{\"command\":\"R\"}");
+    REFUSED(text("%s/retry?%%63ommand=Q", game), "unknown_member", "@", "");
     REFUSED("/games?size=3", "unknown_member", "@", "");
     assert_string_equal(get(game).body, before.body);
     assert_contains(string(post("/games", "{\"a\\nb%s\":3}").json, "detail"), ": \"a b%s\"");
@@ -190,7 +241,10 @@ int main(void) {
         SERVER_TEST(a_wrong_size_or_bridge_is_refused),
         SERVER_TEST(a_wrong_turn_is_refused_and_changes_nothing),
         SERVER_TEST(what_is_not_one_json_object_is_refused),
-        SERVER_TEST(invalid_json_says_what_it_looks_like_and_shows_a_correct_body),
+        SERVER_TEST(invalid_json_says_where_the_body_broke_and_shows_a_correct_one),
+        SERVER_TEST(lost_quotes_and_a_content_encoding_are_named),
+        SERVER_TEST(a_missing_or_unknown_member_shows_a_correct_body),
+        SERVER_TEST(every_client_that_shuts_down_its_sending_side_is_answered),
         SERVER_TEST(an_unknown_member_is_refused_by_name),
         SERVER_TEST(checks_come_in_order),
     };

@@ -111,19 +111,35 @@ TEST(each_reply_restarts_the_timeout) {
     close(socket);
 }
 
-TEST(at_the_connection_limit_a_newcomer_gets_one_request) {
-    start_server("--max-connections 2");
-    int held[] = {socket_connect(), socket_connect()};
-    int extra = socket_connect();
-    Reply reply = exchange(extra, health);
-    assert_int_equal(reply.status, 200);
-    assert_string_equal(header(reply, "Connection"), "close");
-    assert_contains(process_read(server.err), "at the limit of 2 connections");
-    close(extra);
-    EACH(socket, held) {
+TEST(at_the_connection_limit_the_longest_idle_one_makes_room) {
+    start_server("--max-connections 3");
+    int held[] = {socket_connect(), socket_connect(), socket_connect()};
+    const int order[] = {1, 2, 0};
+    EACH(index, order)
+        assert_int_equal(exchange(held[*index], health).status, 200);
+    usleep(300000);
+    int newcomer = socket_connect();
+    assert_int_equal(exchange(newcomer, health).status, 200);
+    assert_contains(process_read(server.err), "at the limit of 3 connections");
+    assert_int_equal(socket_receive(held[1], health).status, 0);
+    const int kept[] = {held[0], held[2], newcomer};
+    EACH(socket, kept) {
         assert_string_not_equal(header(exchange(*socket, health), "Connection"), "close");
         close(*socket);
     }
+    close(held[1]);
+}
+
+// Without eviction, each would keep its place for the 75 seconds of --timeout.
+TEST(a_crowd_of_idle_or_stalled_clients_keeps_no_player_out) {
+    int crowd[160];
+    start_server("--max-connections 4");
+    EACH(socket, crowd)
+        socket_send(*socket = socket_connect(), (socket - crowd) % 2 ? "" : "GET /healthz HT");
+    assert_string_equal(string(play(new_game("UUU"), "UUU").json, "status"), "won");
+    assert_in_range(number_of_connections(), 1, 4);
+    EACH(socket, crowd)
+        close(*socket);
 }
 
 int main(void) {
@@ -137,7 +153,8 @@ int main(void) {
         OWN_SERVER_TEST(behind_a_trusted_proxy_a_client_cannot_choose_its_address),
         OWN_SERVER_TEST(idle_and_trickling_clients_are_cut_off),
         OWN_SERVER_TEST(each_reply_restarts_the_timeout),
-        OWN_SERVER_TEST(at_the_connection_limit_a_newcomer_gets_one_request),
+        OWN_SERVER_TEST(at_the_connection_limit_the_longest_idle_one_makes_room),
+        OWN_SERVER_TEST(a_crowd_of_idle_or_stalled_clients_keeps_no_player_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

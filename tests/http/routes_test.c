@@ -25,9 +25,36 @@ TEST(every_get_has_its_type_and_a_head) {
 TEST(an_unknown_path_is_a_404) {
     const char *paths[] = {"/game",         "/Games",     "/games//",           "//",
                            "/games//moves", "/healthz/x", "/games/x/moves/x",   "/healthz%00",
-                           "/assets/no.js", "/assets",    "/assets/../healthz", "*"};
+                           "/assets/no.js", "/assets",    "/assets/../healthz", "*",
+                           "///games",      "//metrics"};
     EACH(path, paths)
         check_problem(get(*path), 404, "route_not_found", *path);
+}
+
+// All that this player knows is the server's address, and how to read.
+TEST(following_the_errors_leads_to_a_win) {
+    const char *routes = string(get("/play").json, "detail");
+    assert_contains(routes, "POST /games {\"size\": 3}, POST /games/{id}/moves {\"move\": \"U\"}, "
+                            "POST /games/{id}/retry {\"command\": \"R\"}, GET /games/{id}");
+    assert_contains(get("/games").body, "It takes: POST");
+    const char *id = string(post("/games", printed(post("/games", "").json, "example")).json, "id");
+    assert_contains(post("/games/1/moves", "{\"move\":\"U\"}").body, "32 hexadecimal digits");
+    assert_string_equal(string(post(text("/games/%s/quit", id), "").json, "detail"), routes);
+    char sides[] = "UUU";
+    for (int tile = 0, turns = 0; tile < 3; turns++) {
+        const char *moves = text("/games/%s/moves", id);
+        const char *body = text("{\"move\":\"%c\"}", sides[tile]);
+        assert_in_range(turns, 0, 8);
+        if (strcmp(string(post(moves, body).json, "status"), "fell") == 0) {
+            assert_contains(string(post(moves, body).json, "detail"),
+                            "POST /games/{id}/retry with {\"command\": \"R\"}");
+            post(text("/games/%s/retry", id), "{\"command\": \"R\"}");
+            sides[tile] = 'D';
+            tile = -1;
+        }
+        tile++;
+    }
+    assert_string_equal(string(get(text("/games/%s", id)).json, "status"), "won");
 }
 
 TEST(a_wrong_method_is_a_405_with_allow) {
@@ -48,9 +75,10 @@ TEST(errors_follow_accept_language) {
     Reply korean = call("/games", .body = "{}",
                         .headers = {"Accept-Language: en;q=0.8", "accept-language: ko-KR"});
     assert_string_equal(header(english, "Content-Language"), "en");
-    assert_string_equal(
-        english.body, "{\"title\":\"Bad Request\",\"status\":400,\"code\":\"invalid_size\","
-                      "\"detail\":\"[ERROR] The bridge length must be a number from 3 to 20.\"}\n");
+    assert_string_equal(english.body,
+                        "{\"title\":\"Bad Request\",\"status\":400,\"code\":\"invalid_size\","
+                        "\"detail\":\"[ERROR] The bridge length must be a number from 3 to 20. A "
+                        "correct body: {\\\"size\\\": 3}\",\"example\":{\"size\": 3}}\n");
     assert_string_equal(header(korean, "Content-Language"), "ko");
     assert_string_equal(string(korean.json, "detail"),
                         "[ERROR] 다리 길이는 3부터 20 사이의 숫자여야 합니다.");
@@ -98,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(every_get_has_its_type_and_a_head),
         SERVER_TEST(an_unknown_path_is_a_404),
+        SERVER_TEST(following_the_errors_leads_to_a_win),
         SERVER_TEST(a_wrong_method_is_a_405_with_allow),
         SERVER_TEST(errors_follow_accept_language),
         SERVER_TEST(a_preflight_is_a_204_for_any_id),

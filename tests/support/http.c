@@ -174,7 +174,7 @@ void check_problem(Reply reply, int status, const char *code, const char *about)
     if (reply.status != status || number(reply.json, "status") != status ||
         strcmp(string(reply.json, "code"), code) != 0)
         fail_msg("%s: expected %d %s, got %ld %s", about, status, code, reply.status, reply.body);
-    assert_string_equal(header(reply, "Content-Type"), "application/problem+json");
+    assert_string_equal(header(reply, "Content-Type"), "application/problem+json; charset=utf-8");
     assert_memory_equal(string(reply.json, "detail"), "[ERROR] ", 8);
     assert_int_equal(cJSON_HasObjectItem(reply.json, "game"), status == 409);
 }

@@ -30,5 +30,5 @@ test("its proxy takes turns, names the client, and keeps the metrics private", a
     const forged = { "X-Forwarded-For": `192.0.2.${n}` };
     assert.equal((await proxy.send("POST", "/games", { size: 3 }, forged)).status, status);
   }
-  assert.equal((await proxy.get("/metrics/")).status, 404);
+  for (const path of ["/metrics/", "//metrics"]) assert.equal((await proxy.get(path)).status, 404);
 });

@@ -1,7 +1,7 @@
 // Clients that vanish, the connection limit, and stopping.
 // Needs: prlimit
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
 import { BUILD, Client, startServer, writtenPost } from "../support/server.js";
 import { cpuSeconds, freeze, sleep, times, until } from "../support/tools.js";
@@ -42,21 +42,51 @@ test("clients that vanish at any stage leave nothing behind", async () => {
   await server.stop();
 });
 
-test("it raises its descriptor limit, rests when that is reached, and serves again", async () => {
+test("it raises its descriptor limit, and keeps within it", async () => {
   const under = ["prlimit", "--nofile=40:200"];
   const server = await startServer("memory", ["--threads", 2], { under });
   const held = await Promise.all(times(130, () => server.socket(CREATE)));
   await until(() => held.every((socket) => socket.received.includes(" 201 ")));
   assert.ok(held.every((socket) => !socket.received.includes("Connection: close")));
-  const crowd = await Promise.all(times(270, () => server.socket()));
-  const waiting = await server.socket(CREATE);
-  const cpuBefore = cpuSeconds(server.process.pid);
-  await sleep(1000);
-  assert.ok(cpuSeconds(server.process.pid) - cpuBefore < 0.5, "it spins");
-  assert.equal(waiting.received, "");
+  await Promise.all(times(270, () => server.socket()));
+  await server.create();
   assert.match(server.process.err, /at the limit of 132 connections/);
-  for (const socket of crowd) socket.destroy();
-  await until(() => waiting.received.includes(" 201 "));
+  await server.stop();
+});
+
+test("with no idle connection it rests, and replies make room by closing", async () => {
+  const server = await startServer("memory", ["--max-connections", 2], slowStore(1500));
+  const cpuBefore = cpuSeconds(server.process.pid);
+  const sockets = await Promise.all(times(3, () => server.socket(CREATE)));
+  await until(() => sockets.every((socket) => socket.received.includes(" 201 ")));
+  assert.ok(cpuSeconds(server.process.pid) - cpuBefore < 1, "it spins");
+  assert.ok(sockets.some((socket) => socket.received.includes("Connection: close")));
+  await server.stop();
+});
+
+test("a client that shuts down its sending side is answered after a long wait too", async () => {
+  const server = await startServer("memory", [], slowStore(300));
+  const socket = (await server.socket(CREATE)).end();
+  await until(() => socket.closed);
+  assert.match(socket.received, /^HTTP\/1.1 201 /);
+  await server.stop();
+});
+
+test("a client that pipelines and never reads pins little of the kernel's memory", async () => {
+  const server = await startServer("memory");
+  const socket = (await server.socket()).pause();
+  socket.write("GET /openapi.yaml HTTP/1.1\r\nHost: test\r\n\r\n".repeat(100000));
+  const port = server.port.toString(16).toUpperCase().padStart(4, "0");
+  const queued = () => {
+    const row = RegExp(`: \\w+:${port} \\S+ 01 (\\w+):(\\w+)`).exec(
+      readFileSync("/proc/net/tcp", "utf8"),
+    );
+    return Number.parseInt(row[1], 16) + Number.parseInt(row[2], 16);
+  };
+  await until(() => queued() > 64 * 1024);
+  await sleep(500);
+  assert.ok(queued() <= 256 * 1024, `${queued()} bytes`);
+  socket.destroy();
   await server.stop();
 });
 

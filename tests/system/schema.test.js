@@ -31,13 +31,13 @@ function assertValid(schema, value) {
 const paths = Object.entries(api.paths).map(([pattern, item]) => ({
   item,
   matcher: RegExp(
-    `^(http://[^/]+)?${pattern.replace(/\{\w+\}|^\/$/, (m) => (m === "/" ? "" : "[^/?]+"))}/?(\\?.*)?$`,
+    `^(https?://[^/]+)?${/^\/(metrics)?$/.test(pattern) ? "" : "/?"}${pattern.replace(/\{\w+\}|^\/$/, (m) => (m === "/" ? "" : "[^/?]+"))}/?(\\?.*)?$`,
   ),
 }));
 
 // The description's introduction covers the replies that belong to no operation.
 function responseFor({ method, path, status }) {
-  const item = paths.find(({ matcher }) => matcher.test(path))?.item;
+  const item = paths.find(({ matcher }) => matcher.test(path.replace(/^HTTPS/, "https")))?.item;
   const operation = item?.[method === "HEAD" ? "get" : method.toLowerCase()];
   if (operation) return follow(operation.responses[status]);
   if (item && method === "OPTIONS") return status === 204 && {};

@@ -91,23 +91,62 @@ TEST(a_flood_of_addresses_refuses_none_of_them_and_frees_nobody) {
     assert_int_equal(rate_take(rate, busy, 2), 58);
 }
 
-static void *no_memory(size_t size) {
+static int allocations_left;
+
+static void *limited_malloc(size_t size) {
+    if (allocations_left-- > 0)
+        return malloc(size);
     errno = ENOMEM;
     return NULL;
 }
 
-TEST(running_out_of_memory_is_a_500_and_not_the_clients_fault) {
-    Api *api = keep(api_create(&(ServerConfig){0}, NULL));
-    Exchange exchange = {.request = {.method = "POST", .path = "/games"}};
+static Reply create_with(Api *api, int allocations) {
+    Request request = {.method = "POST", .path = "/games"};
     Reply reply;
-    request_add_body(&exchange.request, "{\"size\":3}", 10);
-    cJSON_InitHooks(&(cJSON_Hooks){no_memory, free});
-    assert_false(api_prepare(api, &exchange));
-    api_answer(api, &exchange, &reply);
+    reply_init(&reply);
+    request_add_body(&request, "{\"size\":3}", 10);
+    allocations_left = allocations;
+    cJSON_InitHooks(&(cJSON_Hooks){limited_malloc, free});
+    assert_int_equal(api_handle(api, &request, &(Exchange){0}, &reply), HTTP_ANSWERED);
     cJSON_InitHooks(NULL);
-    assert_int_equal(reply.status, 500);
-    assert_contains(reply.body, "\"code\":\"internal_error\",\"detail\":\"[ERROR] ");
-    request_release(&exchange.request);
+    request_release(&request);
+    return reply;
+}
+
+TEST(running_out_of_memory_at_any_point_is_a_500_and_never_half_a_reply) {
+    Store *store = store_open(&(StoreConfig){"memory", 60, 100});
+    Api *api = keep(api_create(&(ServerConfig){0}, store));
+    Reply reply;
+    int allocations = 0;
+    while ((reply = create_with(api, allocations++)).status == 500)
+        assert_contains(reply.body, "\"code\":\"internal_error\",\"detail\":\"[ERROR] ");
+    assert_int_equal(reply.status, 201);
+    assert_true(allocations > 10);
+    assert_contains(text("%.*s", (int)reply.body_size, (char *)keep(reply.allocated)), "Z\"}\n");
+    store->close(store);
+}
+
+TEST(a_prefix_counts_only_from_a_trusted_proxy_and_only_if_it_is_a_plain_path) {
+    const char *rows[][2] = {{"/play", "/play"},
+                             {"/a/b-2_c.d/ ", "/a/b-2_c.d"},
+                             {"/", ""},
+                             {"", ""},
+                             {"play", ""},
+                             {"//a.example", ""},
+                             {"/\\a.example", ""},
+                             {"/a/../b", ""},
+                             {"/a,/b", ""},
+                             {"/a?b", ""},
+                             {"/%2F", ""},
+                             {"https://a.example", ""},
+                             {repeated("/a", 200), ""}};
+    EACH(row, rows) {
+        Request request = {0};
+        request_add_header(&request, "X-Forwarded-Prefix", (*row)[0]);
+        assert_string_equal(client_prefix(&request, 0), "");
+        assert_string_equal(client_prefix(&request, 1), (*row)[1]);
+        request_release(&request);
+    }
 }
 
 int main(void) {
@@ -117,7 +156,8 @@ int main(void) {
         cmocka_unit_test(a_client_gets_its_limit_each_minute),
         cmocka_unit_test(ipv6_clients_count_by_64_and_ipv4_ones_alone),
         cmocka_unit_test(a_flood_of_addresses_refuses_none_of_them_and_frees_nobody),
-        cmocka_unit_test(running_out_of_memory_is_a_500_and_not_the_clients_fault),
+        cmocka_unit_test(running_out_of_memory_at_any_point_is_a_500_and_never_half_a_reply),
+        cmocka_unit_test(a_prefix_counts_only_from_a_trusted_proxy_and_only_if_it_is_a_plain_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
