@@ -151,7 +151,7 @@ TEST(invalid_json_says_where_the_body_broke_and_shows_a_correct_one) {
         {"{\"size\":\"\\q\"}", "offset: 10 ('q').", 0},
         {"{\"si\nze\":3}", "offset: 4 (0x0A).", 0},
         {"{“size”:\"3\"}", "offset: 1 (0xE2).", 0},
-        {"{\0}\0", "offset: 1 (0x00).", 4},
+        {"{\0\"\0", "offset: 1 (0x00).", 4},
         {"\xFF\xFE{\0}\0", "not valid UTF-8. It breaks at byte offset: 0 (0xFF).", 6},
         {"{\"\xB4\xD9\":3}", "not valid UTF-8. It breaks at byte offset: 2 (0xB4).", 0},
         {"{\"size\":3", "ends before its JSON object does, at byte offset: 9.", 0},
