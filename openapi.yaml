@@ -31,6 +31,8 @@ security: []
 tags:
   - name: games
     description: Playing
+  - name: watching
+    description: Letting others follow a game
   - name: service
     description: Running the server, and the files that it serves
 paths:
@@ -132,6 +134,57 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/InternalError" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+  /games/{id}/watch:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: createWatchToken
+      tags: [watching]
+      summary: Get a token that lets others watch
+      description: |
+        The game does not change. A token works on every server of the store, and ends with its
+        game. It gives no way to play, to delete, or to learn the id.
+      responses:
+        "200":
+          description: A new token. Earlier ones go on working.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/WatchToken" }
+              example: { token: q3Jx0mW7cT9fKp2LzVb8YhN5sRd1GuE4aXo6iBw_Mt-CjHn0yPk7vQe2SlZf9UgA3rDc5OIb1xw }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/InternalError" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+  /watch/{token}:
+    get:
+      operationId: watchGame
+      tags: [watching]
+      summary: Read a game, or wait for it to change
+      description: A watcher sees only committed states, and may skip some.
+      parameters:
+        - name: token
+          in: path
+          required: true
+          schema: { type: string }
+          example: q3Jx0mW7cT9fKp2LzVb8YhN5sRd1GuE4aXo6iBw_Mt-CjHn0yPk7vQe2SlZf9UgA3rDc5OIb1xw
+        - name: after
+          in: query
+          description: |
+            The version that the watcher knows. The reply comes as soon as the game's is another, or
+            else after 25 seconds.
+          schema: { type: integer, format: int32, minimum: 0 }
+      responses:
+        "200":
+          description: The game as its player sees it, less `id`
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/WatchedGame" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "500": { $ref: "#/components/responses/InternalError" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -248,6 +301,13 @@ components:
           minimum: 3
           maximum: 20
           description: The number of tiles. Required unless `bridge` is given, and must then agree.
+        seed:
+          type: string
+          pattern: "^[A-Za-z0-9._-]{1,64}$"
+          description: |
+            On one store, the same `size` and `seed` always give the same bridge and `commitment`.
+            Letter case does not matter, and a whole number up to 2^53 counts as its digits. It
+            cannot be given with `bridge`.
         bridge:
           type: string
           pattern: "^[UD]{3,20}$"
@@ -287,15 +347,15 @@ components:
           type: string
           pattern: "^[0-9a-f]{32}$"
           description: Whoever has it can play, so keep it secret.
-        size: { type: integer, minimum: 3, maximum: 20 }
-        status:
+        size: &size { type: integer, minimum: 3, maximum: 20 }
+        status: &status
           type: string
           enum: [playing, fell, won, quit]
-        success:
+        success: &success
           type: boolean
           description: True exactly when `status` is `won`. It is about the game, not the request.
-        attempts: { type: integer, minimum: 1 }
-        map:
+        attempts: &attempts { type: integer, minimum: 1 }
+        map: &map
           type: array
           description: |
             The upper row, then the lower, for the tiles stepped on in this attempt: `O` held, `X`
@@ -303,24 +363,57 @@ components:
           minItems: 2
           maxItems: 2
           items: { type: string, pattern: "^\\[ ([OX ]( \\| [OX ])*)? \\]$" }
-        steps:
+        steps: &steps
           type: array
           description: The map as data
           maxItems: 20
           items: { $ref: "#/components/schemas/Step" }
-        version: { $ref: "#/components/schemas/Version" }
-        commitment:
+        version: &version { $ref: "#/components/schemas/Version" }
+        commitment: &commitment
           type: string
           pattern: "^[0-9a-f]{64}$"
           description: The SHA-256 of the text `SALT:BRIDGE`, which proves the bridge fixed.
-        expires_at:
+        expires_at: &expires_at
           type: string
           format: date-time
           description: When the game will be gone, unless it changes first. Whole seconds, in UTC.
-        preset:
+        falls: &falls
+          type: array
+          description: |
+            The tile, counted from 1, on which each attempt ended, oldest first. It keeps the first
+            24. It is absent if the game fell under a release that did not record falls.
+          maxItems: 24
+          items: { type: integer, minimum: 1, maximum: 20 }
+        seeded: &seeded
+          type: boolean
+          description: Present, and true, if the bridge came from a `seed`.
+        preset: &preset
           type: boolean
           description: Present, and true, if the client chose the bridge.
-        reveal: { $ref: "#/components/schemas/Reveal" }
+        reveal: &reveal { $ref: "#/components/schemas/Reveal" }
+    WatchedGame:
+      type: object
+      description: A `Game` without its `id`
+      required: [size, status, success, attempts, map, steps, version, commitment, expires_at]
+      properties:
+        size: *size
+        status: *status
+        success: *success
+        attempts: *attempts
+        map: *map
+        steps: *steps
+        version: *version
+        commitment: *commitment
+        expires_at: *expires_at
+        falls: *falls
+        seeded: *seeded
+        preset: *preset
+        reveal: *reveal
+    WatchToken:
+      type: object
+      required: [token]
+      properties:
+        token: { type: string, pattern: "^[A-Za-z0-9_-]+$" }
     Problem:
       type: object
       description: An error, as in RFC 9457
@@ -360,6 +453,7 @@ components:
         version: 0
         commitment: aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd
         expires_at: "2027-01-01T12:00:00Z"
+        falls: []
     Fell:
       summary: After a fall on the second tile
       value:
@@ -373,6 +467,7 @@ components:
         version: 2
         commitment: aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd
         expires_at: "2027-01-01T12:00:05Z"
+        falls: [2]
     Won:
       summary: Across, at the second attempt
       value:
@@ -386,6 +481,7 @@ components:
         version: 6
         commitment: aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd
         expires_at: "2027-01-01T12:00:12Z"
+        falls: [2]
         reveal: { bridge: UDD, salt: "000102030405060708090a0b0c0d0e0f" }
   responses:
     CurrentGame:
@@ -405,7 +501,7 @@ components:
     BadRequest:
       description: |
         Nothing changed. `invalid_json`, `unknown_member`, `invalid_size`, `invalid_move`,
-        `invalid_command`, `invalid_version`, `invalid_bridge` or `preset_disabled`.
+        `invalid_command`, `invalid_version`, `invalid_seed`, `invalid_bridge` or `preset_disabled`.
       headers:
         Content-Language: { $ref: "#/components/headers/ContentLanguage" }
       content:
@@ -419,8 +515,8 @@ components:
             example: { size: 3 }
     NotFound:
       description: |
-        `game_not_found` for an unknown, malformed, deleted or expired id. `route_not_found` for an
-        unknown path.
+        `game_not_found` for an unknown, malformed, deleted or expired id or token.
+        `route_not_found` for an unknown path.
       headers:
         Content-Language: { $ref: "#/components/headers/ContentLanguage" }
       content:
@@ -456,6 +552,7 @@ components:
               version: 2
               commitment: aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd
               expires_at: "2027-01-01T12:00:05Z"
+              falls: [2]
     TooLarge:
       description: "`body_too_large`: the body is over 4 KiB."
       headers:
@@ -495,8 +592,8 @@ components:
             detail: "[ERROR] The server ran out of memory. Send the same request again."
     Unavailable:
       description: |
-        `server_full`: there is no room for a new game. `store_unavailable`: the change may or may
-        not have landed, so send the same request again.
+        `server_full`: there is no room for a new game, or for another waiting watcher.
+        `store_unavailable`: the change may or may not have landed, so send the same request again.
       headers:
         Content-Language: { $ref: "#/components/headers/ContentLanguage" }
         Retry-After: { $ref: "#/components/headers/RetryAfter" }

@@ -16,6 +16,7 @@ typedef struct {
     Store *store;
     const HttpServer *http; // NULL where there are no sockets
     Metrics metrics;
+    atomic_int watcher_places; // how many more may wait
     atomic_bool warned_of_proxy;
     _Atomic int64_t full_warning_due;
     RateLimit rate;
@@ -57,6 +58,7 @@ struct Exchange {
     StoreOp op;
     bool has_id;      // `op.record.id` is set: at first, from the path
     Handler *waiting; // what goes on once the store has answered
+    bool waits_long;
     char subject[64]; // what a problem's text leads up to
 };
 

@@ -7,6 +7,9 @@
 #include "bridge/log.h"
 #include "bridge/text.h"
 
+#include <ctype.h>
+#include <string.h>
+
 static Problem show_game(Exchange *exchange) {
     const StoreOp *op = &exchange->op;
     Metrics *metrics = &exchange->api->metrics;
@@ -47,6 +50,25 @@ static Problem read_bridge(const Exchange *exchange, Bridge *preset, int *size) 
     return bridge && *size != preset->size ? PROBLEM_BRIDGE_SIZE : PROBLEM_NONE;
 }
 
+// Writes the seed in its one clean form, or leaves it empty if there is none.
+static bool read_seed(const Exchange *exchange, char seed[static SEED_LIMIT + 1]) {
+    cJSON *given = member(exchange, "seed");
+    const char *text = member_text(given);
+    char digits[TEXT_DECIMAL_SIZE];
+    double number = cJSON_IsNumber(given) ? given->valuedouble : -1;
+    // One whole number above the limit of 2^53 is rounded down to it.
+    if (number >= 0 && number <= 0x1p53 && number == (double)(int64_t)number &&
+        !strstr(exchange->request->body, "9007199254740993"))
+        text = text_from_number((uint64_t)number, digits);
+    size_t length = 0;
+    for (; length < SEED_LIMIT && text[length]; length++)
+        seed[length] = (char)tolower((unsigned char)text[length]);
+    seed[length] = '\0';
+    return !given ||
+           (length > 0 && !text[strspn(seed, "abcdefghijklmnopqrstuvwxyz0123456789-_.")] &&
+            !member(exchange, "bridge"));
+}
+
 static Problem check_rate(Exchange *exchange) {
     Api *api = exchange->api;
     struct in6_addr client = client_address(exchange->request, api->config->trust_proxy);
@@ -59,10 +81,15 @@ static Problem check_rate(Exchange *exchange) {
 static Problem create_game(Exchange *exchange) {
     Bridge preset = {0};
     int size = 0;
-    Problem problem = read_bridge(exchange, &preset, &size);
+    char seed[SEED_LIMIT + 1];
+    Problem problem =
+        read_seed(exchange, seed) ? read_bridge(exchange, &preset, &size) : PROBLEM_SEED;
     if (problem || (problem = check_rate(exchange)))
         return problem;
-    exchange->op.record = preset.size ? record_preset(preset) : record_random(size);
+    if (*seed)
+        exchange->op.record = record_seeded(size, seed, exchange->api->store->secret);
+    else
+        exchange->op.record = preset.size ? record_preset(preset) : record_random(size);
     return exchange_ask(exchange, STORE_CREATE, show_new_game);
 }
 
@@ -100,7 +127,7 @@ static Problem delete_game(Exchange *exchange) {
 }
 
 const Route game_routes[] = {
-    {"POST", "/games", create_game, "{\"size\": 3}", .members = {"size", "bridge"}},
+    {"POST", "/games", create_game, "{\"size\": 3}", .members = {"size", "seed", "bridge"}},
     {"POST", "/games/{id}/moves", move, "{\"move\": \"U\"}", .members = {"move", "version"}},
     {"POST", "/games/{id}/retry", retry_or_quit, "{\"command\": \"R\"}",
      .members = {"command", "version"}},

@@ -7,7 +7,8 @@
 static const struct {
     const Route *routes;
     bool for_players;
-} groups[] = {{game_routes, true}, {service_routes, false}, {file_routes, false}};
+} groups[] = {
+    {game_routes, true}, {watching_routes, true}, {service_routes, false}, {file_routes, false}};
 
 static bool matches(const char *pattern, const char *path, Match *match) {
     while (*pattern) {

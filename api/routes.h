@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-extern const Route game_routes[], service_routes[], file_routes[];
+extern const Route game_routes[], watching_routes[], service_routes[], file_routes[];
 
 Match routes_match(const char *path);
 // The row for that method, or NULL.

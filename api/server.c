@@ -48,12 +48,16 @@ bool server_run(const ServerConfig *config, Store *store, int listener, int stop
     bool started = http;
     if (started) {
         api->http = http;
+        api->watcher_places =
+            http_connection_limit(http) / 2; // so that they never keep players out
         announce(store, listener);
         http_accept_until(http, listener, stop);
     }
     close(listener);
-    if (started)
+    if (started) {
+        run_errand(store, STORE_DISMISS_WATCHERS);
         http_finish(http);
+    }
     ticker_stop(&sweeper);
     free(api);
     return started;

@@ -1,5 +1,5 @@
-// Numbers and the list of steps are raw items: cJSON would put each number through sprintf and
-// sscanf, and a game's steps would be sixty nodes.
+// Numbers, and the lists of steps and falls, are raw items: cJSON would put each number through
+// sprintf and sscanf, and a game's steps would be sixty nodes.
 #include "write.h"
 
 #include "bridge/clock.h"
@@ -55,6 +55,19 @@ static cJSON *create_steps(const BridgeGame *game) {
     return cJSON_CreateRaw(text);
 }
 
+static void add_falls(Document *document, cJSON *object, const Record *record) {
+    uint8_t tiles[FALLS_LIMIT];
+    char digits[TEXT_DECIMAL_SIZE];
+    char text[FALLS_LIMIT * sizeof "20" + sizeof "[]"];
+    int count = record_falls(record, tiles);
+    char *end = stpcpy(text, "[");
+    for (int i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, i > 0 ? "," : ""), text_from_number(tiles[i], digits));
+    stpcpy(end, "]");
+    if (count >= 0)
+        add(document, object, "falls", cJSON_CreateRaw(text));
+}
+
 static void add_reveal(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
     cJSON *reveal = add(document, object, "reveal", cJSON_CreateObject());
     bridge_format(record->game.bridge, texts->bridge);
@@ -62,9 +75,9 @@ static void add_reveal(Document *document, cJSON *object, const Record *record, 
     add_text(document, reveal, "salt", text_from_bytes(texts->salt, record->salt, SALT_SIZE));
 }
 
-static void add_game(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
+// All but the id.
+static void add_state(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
     const BridgeGame *game = &record->game;
-    add_text(document, object, "id", text_from_bytes(texts->id, record->id, ID_SIZE));
     add_number(document, object, "size", game->bridge.size);
     add_text(document, object, "status", record_status(record));
     add(document, object, "success", cJSON_CreateBool(game->status == BRIDGE_WON));
@@ -79,10 +92,18 @@ static void add_game(Document *document, cJSON *object, const Record *record, Ga
     add_text(document, object, "commitment",
              text_from_bytes(texts->commitment, record->commitment, COMMITMENT_SIZE));
     add_text(document, object, "expires_at", clock_write(record->expires_at, texts->expires_at));
+    add_falls(document, object, record);
+    if (record->seeded)
+        add(document, object, "seeded", cJSON_CreateTrue());
     if (record->preset)
         add(document, object, "preset", cJSON_CreateTrue());
     if (bridge_game_is_over(game))
         add_reveal(document, object, record, texts);
+}
+
+static void add_game(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
+    add_text(document, object, "id", text_from_bytes(texts->id, record->id, ID_SIZE));
+    add_state(document, object, record, texts);
 }
 
 // The newline keeps a terminal's prompt off the reply, and log entries on their own lines.
@@ -102,6 +123,19 @@ Json json_game(const Record *record) {
     Document document = {.root = cJSON_CreateObject()};
     GameTexts texts;
     add_game(&document, document.root, record, &texts);
+    return finish(&document);
+}
+
+Json json_watched_game(const Record *record) {
+    Document document = {.root = cJSON_CreateObject()};
+    GameTexts texts;
+    add_state(&document, document.root, record, &texts);
+    return finish(&document);
+}
+
+Json json_token(const char *token) {
+    Document document = {.root = cJSON_CreateObject()};
+    add_text(&document, document.root, "token", token);
     return finish(&document);
 }
 

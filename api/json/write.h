@@ -27,5 +27,8 @@ typedef struct {
 } LogEntry;
 
 Json json_game(const Record *record);
+// The game without its id.
+Json json_watched_game(const Record *record);
+Json json_token(const char *token);
 Json json_problem(const ProblemBody *problem);
 Json json_log_entry(const LogEntry *entry);

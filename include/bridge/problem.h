@@ -41,6 +41,9 @@ typedef enum {
     PROBLEM_LINE_TOO_LONG,
     PROBLEM_JSON_END,
     PROBLEM_GAME_ID,
+    PROBLEM_SEED,
+    PROBLEM_AFTER,
+    PROBLEM_TOO_MANY_WATCHERS,
 } Problem;
 
 typedef struct {

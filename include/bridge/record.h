@@ -7,6 +7,9 @@ enum {
     ID_SIZE = 16,
     SALT_SIZE = 16,
     COMMITMENT_SIZE = 32,
+    SECRET_SIZE = 32,
+    SEED_LIMIT = 64,
+    FALLS_LIMIT = 24,
     ANY_VERSION = -1,
 };
 
@@ -18,6 +21,10 @@ typedef struct {
     BridgeGame game;
     int32_t version;
     bool preset;
+    bool seeded;
+    struct __attribute__((packed)) {
+        uint64_t digits : 56;
+    } falls[2]; // read them with record_falls
 } Record;
 
 typedef struct {
@@ -38,9 +45,15 @@ typedef enum {
 // A new game with a random id and salt. The size must be valid.
 Record record_random(int size);
 Record record_preset(Bridge bridge);
+// The same size, seed and secret always give the same bridge and salt. The id is still random.
+Record record_seeded(int size, const char *seed, const uint8_t secret[static SECRET_SIZE]);
 
 // Checks the version, then the rules. Only OUTCOME_CHANGED changes the record.
 Outcome record_play(Record *record, Turn turn);
+
+// Lists the tile, counted from 1, on which each attempt ended. Returns how many there are, or -1 if
+// the game fell under a release that did not record it.
+int record_falls(const Record *record, uint8_t tiles[static FALLS_LIMIT]);
 
 // A status as replies and databases spell it.
 const char *record_status(const Record *record);
@@ -51,5 +64,6 @@ typedef struct {
     int64_t preset, stepped, attempts, version, expires_at;
 } RecordColumns;
 
-// Completes a record that has its id and salt. False if no play could have led to those columns.
+// Completes a record that has its id and salt, with no falls recorded. False if no play could have
+// led to those columns.
 bool record_restore(Record *record, const RecordColumns *columns);

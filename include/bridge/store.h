@@ -6,7 +6,7 @@
 //   2. OUTCOME_CHANGED is reported only once the change is as durable as that store gets.
 //   3. No operation is shown a state that is not yet that durable.
 //   4. An unexpired game leaves only by STORE_DELETE.
-//   5. Every operation completes within 4 seconds.
+//   5. Every operation completes within 4 seconds, apart from the wait of a STORE_WATCH.
 //   6. A game that has been found expired never returns.
 #pragma once
 
@@ -24,13 +24,17 @@ typedef enum {
     // Housekeeping, wanted about once a second: removes a bounded number of expired games, and
     // finds out whether the store can be written. After OUTCOME_CHANGED there may be more to do.
     STORE_SWEEP,
+    // A read that waits, for up to 25 seconds, while the game's version is `turn.version`.
+    STORE_WATCH,
+    // Answers every STORE_WATCH now, and lets no later one wait.
+    STORE_DISMISS_WATCHERS,
 } StoreVerb;
 
 typedef struct StoreOp StoreOp;
 struct StoreOp {
     StoreVerb verb;
     int64_t now;
-    Turn turn;       // for STORE_PLAY
+    Turn turn;       // for STORE_PLAY and STORE_WATCH
     Record record;   // in: a new game, or only an id; out: the game as it stands
     Outcome outcome; // out
     void (*done)(StoreOp *op);
@@ -40,7 +44,7 @@ struct StoreOp {
 
 typedef enum {
     STORE_FINISHED, // the result is in the operation
-    STORE_PENDING,  // op->done(op) is called once, from another thread
+    STORE_PENDING,  // op->done(op) is called once, from another thread unless it is a STORE_WATCH
 } StoreProgress;
 
 typedef struct {
@@ -61,6 +65,7 @@ struct Store {
     char name[PATH_MAX]; // for the log: never a password
     atomic_bool failing;
     _Atomic uint64_t commits, changes, failures;
+    uint8_t secret[SECRET_SIZE]; // for seeds and tokens; it is never logged or sent
 };
 
 typedef enum { STORE_MEMORY, STORE_FILE, STORE_POSTGRES, STORE_UNKNOWN } StoreKind;

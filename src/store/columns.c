@@ -6,7 +6,7 @@
 
 #define AT(member) offsetof(Values, member), sizeof(((Values *)0)->member)
 
-// A new column goes last, with a new format version.
+// A new column goes last, with a new FORMAT_VERSION. In older rows it is 0 or empty.
 const Column columns[] = {
     {"id", TYPE_ID, AT(record.id), .format = 1},
     {"status", TYPE_TEXT, AT(status), .format = 1, .changes = true},
@@ -17,6 +17,8 @@ const Column columns[] = {
     {"salt", TYPE_BYTES, AT(record.salt), .format = 1},
     {"bridge", TYPE_TEXT, AT(bridge), .format = 1},
     {"preset", TYPE_FLAG, AT(record.preset), .format = 1},
+    {"seeded", TYPE_FLAG, AT(record.seeded), .format = 2},
+    {"falls", TYPE_TEXT, AT(falls), .format = 2, .changes = true},
     {0},
 };
 
@@ -24,13 +26,15 @@ void values_from_record(Values *values, const Record *record) {
     values->record = *record;
     stpcpy(values->status, record_status(record));
     bridge_format(record->game.bridge, values->bridge);
+    falls_format(record, values->falls);
 }
 
 bool values_to_record(Values *values) {
     Record *record = &values->record;
     return record_restore(record, &(RecordColumns){values->bridge, values->status, record->preset,
                                                    record->game.stepped, record->game.attempts,
-                                                   record->version, record->expires_at});
+                                                   record->version, record->expires_at}) &&
+           falls_parse(record, values->falls);
 }
 
 const void *column_data(const Column *column, const Values *values) {
@@ -76,6 +80,8 @@ static char *expand_item(char *end, const char *item, const Column *column,
             end = stpcpy(end, column->name);
         else if (take_word(&item, "@type"))
             end = stpcpy(end, type_of(column));
+        else if (take_word(&item, "@zero"))
+            end = stpcpy(end, column->type == TYPE_TEXT ? "''" : "'0'");
         else if (take_word(&item, "@place"))
             end += sprintf(end, "%td", column - columns + 1);
         else
@@ -83,23 +89,29 @@ static char *expand_item(char *end, const char *item, const Column *column,
     return end;
 }
 
+static bool is_of_kind(const Column *column, const char *kind) {
+    if (take_word(&kind, "{changing "))
+        return column->changes;
+    return take_word(&kind, "{all ") || (column->format == 1) == take_word(&kind, "{first ");
+}
+
 char *columns_expand(char sql[static SQL_SIZE], const char *pattern,
                      const char *(*type_of)(const Column *)) {
     char *end = sql;
-    for (; *pattern; pattern++) {
-        bool all = take_word(&pattern, "{all ");
-        if (!all && !take_word(&pattern, "{changing ")) {
-            if (take_word(&pattern, "@next"))
-                end += sprintf(end, "%zu", sizeof columns / sizeof *columns);
-            *end++ = *pattern;
-            continue;
+    while (*pattern) {
+        assert(end < sql + SQL_SIZE / 2); // so any one list has room
+        if (take_word(&pattern, "@next")) {
+            end += sprintf(end, "%zu", sizeof columns / sizeof *columns);
+        } else if (*pattern != '{') {
+            *end++ = *pattern++;
+        } else {
+            const char *start = end;
+            EACH_COLUMN(column)
+                if (is_of_kind(column, pattern))
+                    end = expand_item(stpcpy(end, end > start ? ", " : ""),
+                                      strchr(pattern, ' ') + 1, column, type_of);
+            pattern = strchr(pattern, '}') + 1;
         }
-        const char *start = end;
-        EACH_COLUMN(column)
-            if (all || column->changes)
-                end = expand_item(stpcpy(end, end > start ? ", " : ""), pattern, column, type_of);
-        pattern = strchr(pattern, '}');
-        assert(end + strlen(pattern) < sql + SQL_SIZE / 2);
     }
     *end = '\0';
     return sql;

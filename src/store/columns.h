@@ -2,17 +2,18 @@
 // table, and docs/storage.md describes the result.
 #pragma once
 
-#include "bridge/record.h"
+#include "falls.h"
 
 #include <stddef.h>
 
-enum { FORMAT_VERSION = 1 };
+#define FORMAT_VERSION 2
 
 // A game, with those members spelled out that are stored as text.
 typedef struct {
     Record record;
     char status[sizeof "playing"];
     char bridge[BRIDGE_TEXT_SIZE];
+    char falls[FALLS_TEXT_SIZE];
 } Values;
 
 typedef enum { TYPE_ID, TYPE_BYTES, TYPE_TEXT, TYPE_FLAG, TYPE_NUMBER } ColumnType;
@@ -40,11 +41,12 @@ int64_t column_number(const Column *column, const Values *values);
 bool column_set_data(const Column *column, Values *values, const void *data, size_t size);
 bool column_set_number(const Column *column, Values *values, int64_t number);
 
-enum { SQL_SIZE = 2048 };
+enum { SQL_SIZE = 4096 };
 
-// Writes out a statement in which a part in braces stands for a list with an item for each column:
-// {all ...} or {changing ...}. In an item, @name is the column's name, @place its place from 1, and
-// @type what `type_of` calls its type. Within the rest, @next is the place after the last. Returns
-// `sql`.
+// Writes out a statement, and returns `sql`. A part in braces stands for a list with an item for
+// each column of a kind: {all ...}, {changing ...}, {first ...} for those of format 1, or {added
+// ...} for the others. In an item, @name is the column's name, @place its place from 1, @type what
+// `type_of` calls its type, and @zero its value in older rows. Elsewhere, @next is the place after
+// the last.
 char *columns_expand(char sql[static SQL_SIZE], const char *pattern,
                      const char *(*type_of)(const Column *));

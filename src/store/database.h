@@ -5,6 +5,11 @@
 
 #include "bridge/store.h"
 
+typedef struct {
+    uint8_t id[ID_SIZE];
+    int32_t version;
+} Sighting;
+
 // A call that takes a draft returns false, with the draft's `error` set, if the database failed.
 // One thread makes all the calls that write.
 typedef struct Database Database;
@@ -23,9 +28,12 @@ struct Database {
     int64_t (*held)(Database *database);
     int64_t (*live)(Database *database, int64_t now);
     void (*close)(Database *database);
+    // Keeps, at the front, those games that are gone or at another version, and returns their
+    // number. NULL if no other server can change a game.
+    size_t (*keep_changed)(Database *database, Sighting *games, size_t count);
 };
 
-// Each fills in the store's name, or logs one line and returns NULL.
+// Each fills in the store's name and secret, or logs one line and returns NULL.
 Database *memory_open(Store *store);
 Database *file_open(Store *store);
 Database *postgres_open(Store *store);

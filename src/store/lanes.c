@@ -32,6 +32,7 @@ typedef struct {
 
 struct Lanes {
     Store *store;
+    Watchers *watchers;
     pthread_mutex_t lock; // guards the queues, `open`, `started_at` and the jobs' owners
     Lane writes, reads;
     Ticker watchdog;
@@ -112,6 +113,9 @@ static bool finish_batch(Lane *lane) {
     bool only_retries = was_idle && !settled && lane->first;
     pthread_mutex_unlock(&lane->lanes->lock);
     store_complete(settled);
+    EACH_JOB(job, &lane->batch)
+        if (job->op.outcome == OUTCOME_CHANGED)
+            watchers_wake(lane->lanes->watchers, job->op.record.id);
     return only_retries;
 }
 
@@ -197,11 +201,12 @@ static void close_lane(Lane *lane) {
     pthread_join(lane->thread, NULL);
 }
 
-Lanes *lanes_start(Store *store, Database *database) {
+Lanes *lanes_start(Store *store, Database *database, Watchers *watchers) {
     Lanes *lanes = log_allocate(sizeof *lanes);
     if (!lanes)
         return NULL;
     lanes->store = store;
+    lanes->watchers = watchers;
     pthread_mutex_init(&lanes->lock, NULL);
     if (open_lane(lanes, &lanes->writes, database) &&
         (database->peek || open_lane(lanes, &lanes->reads, database)) &&

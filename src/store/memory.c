@@ -2,6 +2,7 @@
 
 #include "bridge/log.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,8 +68,9 @@ static void close_memory(Database *database) {
 }
 
 bool memory_init(Memory *memory, uint32_t capacity) {
-    *memory = (Memory){{add_expired, load, memory_commit, NULL, peek, held, live, close_memory},
-                       .lock = PTHREAD_MUTEX_INITIALIZER};
+    *memory =
+        (Memory){{add_expired, load, memory_commit, NULL, peek, held, live, close_memory, NULL},
+                 .lock = PTHREAD_MUTEX_INITIALIZER};
     return table_init(&memory->table, capacity) ||
            log_error("not enough memory for %u games; lower --max-games", capacity);
 }
@@ -76,6 +78,7 @@ bool memory_init(Memory *memory, uint32_t capacity) {
 Database *memory_open(Store *store) {
     Memory *memory = log_allocate(sizeof *memory);
     stpcpy(store->name, "memory");
+    randombytes_buf(store->secret, SECRET_SIZE);
     if (memory && !memory_init(memory, (uint32_t)store->config.max_games)) {
         close_memory(&memory->base);
         return NULL;

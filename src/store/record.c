@@ -1,8 +1,10 @@
-#include "bridge/record.h"
+#include "falls.h"
+
 #include "bridge/clock.h"
 #include "bridge/text.h"
 
 #include <sodium.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *const status_names[] = {"playing", "fell", "won", "quit"};
@@ -37,12 +39,32 @@ static int next_bit(void *context) {
     return bit;
 }
 
+static Record start_drawn(Draw *draw, int size) {
+    Bridge bridge = {0};
+    bridge_make(&bridge, size, (BridgeNumberGenerator){next_bit, &draw->bits});
+    return start(draw, bridge, false);
+}
+
 Record record_random(int size) {
     Draw draw;
-    Bridge bridge = {0};
     randombytes_buf(&draw, sizeof draw);
-    bridge_make(&bridge, size, (BridgeNumberGenerator){next_bit, &draw.bits});
-    return start(&draw, bridge, false);
+    return start_drawn(&draw, size);
+}
+
+// This derivation is part of the stored format, which docs/storage.md describes.
+Record record_seeded(int size, const char *seed, const uint8_t secret[static SECRET_SIZE]) {
+    char text[sizeof "20:" + SEED_LIMIT];
+    uint8_t hash[crypto_generichash_blake2b_BYTES];
+    snprintf(text, sizeof text, "%d:%s", size, seed);
+    crypto_generichash_blake2b(hash, sizeof hash, (const uint8_t *)text, strlen(text), secret,
+                               SECRET_SIZE);
+    const uint8_t *sides = hash + SALT_SIZE;
+    Draw draw = {.bits = (uint32_t)(sides[0] | sides[1] << 8 | sides[2] << 16)};
+    memcpy(draw.salt, hash, SALT_SIZE);
+    randombytes_buf(draw.id, ID_SIZE);
+    Record record = start_drawn(&draw, size);
+    record.seeded = true;
+    return record;
 }
 
 Record record_preset(Bridge bridge) {
@@ -61,6 +83,8 @@ Outcome record_play(Record *record, Turn turn) {
     if (record->version == INT32_MAX || bridge_game_act(&record->game, turn.action) != BRIDGE_OK)
         return OUTCOME_ILLEGAL_STATE;
     record->version++;
+    if (record->game.status == BRIDGE_FELL)
+        falls_add(record);
     return OUTCOME_CHANGED;
 }
 
@@ -97,6 +121,7 @@ bool record_restore(Record *record, const RecordColumns *columns) {
     record->version = (int32_t)columns->version;
     record->preset = columns->preset;
     record->expires_at = columns->expires_at;
+    memset(record->falls, 0, sizeof record->falls);
     commit_to_bridge(record);
     return true;
 }

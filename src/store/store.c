@@ -10,6 +10,7 @@
 typedef struct {
     Store base;
     Database *database;
+    Watchers *watchers;
     Lanes *lanes; // NULL for memory, which never waits, and so runs a batch of one under a lock
     pthread_mutex_t lock;
     Batch batch;
@@ -26,19 +27,32 @@ static bool answer_at_once(BatchStore *store, StoreOp *op) {
            !store_decide(&store->base.config, op, found ? &stored : NULL);
 }
 
-static StoreProgress submit(Store *base, StoreOp *op) {
-    BatchStore *store = (BatchStore *)base;
-    if (answer_at_once(store, op))
-        return STORE_FINISHED;
-    if (store->lanes) {
-        lanes_submit(store->lanes, op);
-        return STORE_PENDING;
-    }
+static void run_inline(BatchStore *store, StoreOp *op) {
     pthread_mutex_lock(&store->lock);
     store->batch.jobs[0].op = *op;
     batch_run(&store->batch);
     *op = store->batch.jobs[0].op;
     pthread_mutex_unlock(&store->lock);
+    if (op->outcome == OUTCOME_CHANGED)
+        watchers_wake(store->watchers, op->record.id);
+}
+
+static StoreProgress submit(Store *base, StoreOp *op) {
+    BatchStore *store = (BatchStore *)base;
+    if (op->verb == STORE_WATCH) {
+        watchers_add(store->watchers, op);
+        return STORE_PENDING;
+    }
+    if (op->verb == STORE_DISMISS_WATCHERS) {
+        watchers_dismiss(store->watchers);
+        op->outcome = OUTCOME_UNCHANGED;
+    } else if (!answer_at_once(store, op)) {
+        if (store->lanes) {
+            lanes_submit(store->lanes, op);
+            return STORE_PENDING;
+        }
+        run_inline(store, op);
+    }
     return STORE_FINISHED;
 }
 
@@ -49,8 +63,11 @@ static size_t count(Store *base, int64_t now) {
 
 static void close_store(Store *base) {
     BatchStore *store = (BatchStore *)base;
+    if (store->watchers)
+        watchers_stop(store->watchers);
     if (store->lanes)
         lanes_stop(store->lanes);
+    free(store->watchers);
     if (store->database)
         store->database->close(store->database);
     free(store);
@@ -69,8 +86,9 @@ Store *store_open(const StoreConfig *config) {
     store->batch.config = &store->base.config;
     store->batch.count = 1;
     store->batch.database = store->database = open_database[kind](&store->base);
-    if (store->database &&
-        (kind == STORE_MEMORY || (store->lanes = lanes_start(&store->base, store->database))))
+    if (store->database && (store->watchers = watchers_start(&store->base, store->database)) &&
+        (kind == STORE_MEMORY ||
+         (store->lanes = lanes_start(&store->base, store->database, store->watchers))))
         return &store->base;
     close_store(&store->base);
     return NULL;

@@ -12,9 +12,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Three buckets for four games keep a game, with its slot and its place in the heap, under 128
+// bytes.
+static uint32_t bucket_count(uint32_t capacity) {
+    return capacity - capacity / 4;
+}
+
 bool table_init(Table *table, uint32_t capacity) {
     *table = (Table){.slots = calloc((size_t)capacity + 1, sizeof(Slot)),
-                     .buckets = calloc(capacity, sizeof(uint32_t)),
+                     .buckets = calloc(bucket_count(capacity), sizeof(uint32_t)),
                      .heap = calloc((size_t)capacity + 1, sizeof(uint32_t)),
                      .capacity = capacity};
     return table->slots && table->buckets && table->heap;
@@ -30,7 +36,7 @@ void table_destroy(Table *table) {
 static uint32_t *link_to(const Table *table, const uint8_t *id) {
     uint32_t hash;
     memcpy(&hash, id, sizeof hash);
-    uint32_t *link = &table->buckets[hash % table->capacity];
+    uint32_t *link = &table->buckets[hash % bucket_count(table->capacity)];
     while (*link && memcmp(table->slots[*link].record.id, id, ID_SIZE) != 0)
         link = &table->slots[*link].next;
     return link;

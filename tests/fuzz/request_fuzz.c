@@ -2,8 +2,9 @@
 //
 // An input is seven lines: method, path, a query parameter, Accept-Language, X-Forwarded-For,
 // Access-Control-Request-Headers, and then the body. The fifth is X-Forwarded-Prefix too.
-// "@" as a path's id stands for a live game.
+// "@" in a path stands for a live game's id or, under /watch, for its token.
 #include "../../api/api.h"
+#include "../../api/guards/token.h"
 #include "../../api/status.h"
 
 #include "bridge/clock.h"
@@ -63,13 +64,16 @@ static char *next_line(char **at, char *end) {
 
 // Returns the path, to be freed.
 static char *read_request(Request *request, char *at, char *end, const Record *game) {
-    char id[2 * ID_SIZE + 1];
+    char key[TOKEN_TEXT_SIZE];
     char *path = NULL;
     request->method = next_line(&at, end);
     const char *given = next_line(&at, end);
+    if (strstr(given, "/watch/@"))
+        token_make(key, game->id, api->store->secret);
+    else
+        text_from_bytes(key, game->id, ID_SIZE);
     size_t before = strcspn(given, "@");
-    REQUIRE(asprintf(&path, "%.*s%s%s", (int)before, given,
-                     given[before] ? text_from_bytes(id, game->id, ID_SIZE) : "",
+    REQUIRE(asprintf(&path, "%.*s%s%s", (int)before, given, given[before] ? key : "",
                      given + before + (given[before] == '@')) >= 0);
     request->path = path;
     char *query = next_line(&at, end);

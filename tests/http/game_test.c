@@ -26,7 +26,7 @@ TEST(a_new_game_is_a_201_with_its_location) {
         reply.body,
         text("{\"id\":\"%s\",\"size\":3,\"status\":\"playing\",\"success\":false,\"attempts\":1,"
              "\"map\":[\"[  ]\",\"[  ]\"],\"steps\":[],\"version\":0,\"commitment\":\"%s\","
-             "\"expires_at\":\"%s\"}\n",
+             "\"expires_at\":\"%s\",\"falls\":[]}\n",
              id, string(reply.json, "commitment"), string(reply.json, "expires_at")));
     assert_in_range(expiry_of(reply), before + 86400, clock_now() + 86400);
     assert_string_equal(get(header(reply, "Location")).body, reply.body);

@@ -8,7 +8,9 @@ typedef struct {
     const char *status;
     int attempts, version;
     char last_action;
-    const char *body; // the last reply that showed it
+    const char *falls; // the first 24, with commas
+    bool stubborn;     // it falls and retries until well past those
+    const char *body;  // the last reply that showed it
 } Model;
 
 static bool is(const Model *model, const char *status) {
@@ -16,7 +18,8 @@ static bool is(const Model *model, const char *status) {
 }
 
 static void start(Model *model) {
-    *model = (Model){.status = "playing", .attempts = 1};
+    *model =
+        (Model){.status = "playing", .attempts = 1, .falls = "", .stubborn = random_below(12) == 0};
     for (unsigned size = 3 + random_below(18), tile = 0; tile < size; tile++)
         model->bridge[tile] = "UD"[random_below(2)];
     model->path = new_game(model->bridge);
@@ -36,6 +39,9 @@ static void apply(Model *model, char action) {
             model->status = "won";
         else if (strncmp(model->moves, model->bridge, strlen(model->moves)) != 0)
             model->status = "fell";
+        if (is(model, "fell") && model->attempts <= 24)
+            model->falls =
+                text("%s%s%zu", model->falls, *model->falls ? "," : "", strlen(model->moves));
     }
     model->version++;
     model->last_action = action;
@@ -67,6 +73,7 @@ static void compare(const Model *model, const cJSON *game) {
     }
     assert_string_equal(printed(game, "map"), text("[\"[ %s ]\",\"[ %s ]\"]", rows[0], rows[1]));
     assert_string_equal(printed(game, "steps"), text("[%s]", steps));
+    assert_string_equal(printed(game, "falls"), text("[%s]", model->falls));
     assert_string_equal(string(game, "status"), model->status);
     assert_string_equal(printed(game, "success"), is(model, "won") ? "true" : "false");
     assert_int_equal(number(game, "attempts"), model->attempts);
@@ -76,6 +83,11 @@ static void compare(const Model *model, const cJSON *game) {
 }
 
 static char likely_action(const Model *model) {
+    size_t tile = strlen(model->moves);
+    if (model->stubborn && model->attempts < 28) {
+        bool falls = !model->bridge[tile] || !model->bridge[tile + 1] || random_below(3) == 0;
+        return is(model, "fell") ? 'R' : "DU"[(model->bridge[tile] == 'U') != falls];
+    }
     if (random_below(4) == 0 || is(model, "won") || is(model, "quit"))
         return "UDRQ"[random_below(4)];
     if (is(model, "fell"))
@@ -120,9 +132,10 @@ static void send_bad_request(const Model *model) {
 TEST(random_requests_agree_with_the_model_and_refusals_change_nothing) {
     Model models[4];
     int endings[2] = {0};
+    int past_the_cap = 0;
     EACH(model, models)
         start(model);
-    for (int request = 0; request < 4000; request++) {
+    for (int request = 0; request < 6000; request++) {
         Model *model = &models[random_below(4)];
         if (random_below(5) == 0)
             send_bad_request(model);
@@ -131,10 +144,11 @@ TEST(random_requests_agree_with_the_model_and_refusals_change_nothing) {
         assert_string_equal(get(model->path).body, model->body);
         if ((is(model, "won") || is(model, "quit")) && random_below(4) == 0) {
             endings[is(model, "won")]++;
+            past_the_cap += model->attempts > 25;
             start(model);
         }
     }
-    assert_true(endings[0] >= 10 && endings[1] >= 10);
+    assert_true(endings[0] >= 10 && endings[1] >= 10 && past_the_cap >= 2);
 }
 
 int main(void) {

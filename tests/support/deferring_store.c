@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct {
@@ -87,6 +88,7 @@ Store *__wrap_store_open(const StoreConfig *config) {
                               .delay = delay ? strtoul(delay, NULL, 10) * MILLISECOND : 0};
     if (!store->inner || pthread_create(&store->thread, NULL, run, store) != 0)
         abort();
+    memcpy(store->base.secret, store->inner->secret, SECRET_SIZE);
     return &store->base;
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -79,8 +79,8 @@ export class Cluster {
   }
 
   /** Runs a statement in a transaction that lasts until the returned function is called. */
-  async hold(t, statement) {
-    const session = launch(["psql", this.url, "-XAtq"]);
+  async hold(t, statement, url = this.url) {
+    const session = launch(["psql", url, "-XAtq"]);
     const release = () => {
       session.child.stdin.end();
       return session.wait();
@@ -120,4 +120,18 @@ export class Cluster {
       }
     }
   }
+}
+
+/** In transaction mode. Returns its URL. */
+export async function startPgbouncer(cluster) {
+  const [port, directory] = [await freePort(), ownedScratch()];
+  writeFileSync(`${directory}/users`, `"game" "${PASSWORD}"\n`);
+  writeFileSync(
+    `${directory}/pgbouncer.ini`,
+    `[databases]\npostgres = host=127.0.0.1 port=${cluster.port}\n[pgbouncer]
+listen_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =\nauth_type = md5
+auth_file = users\npool_mode = transaction\ndefault_pool_size = 4\nserver_login_retry = 1\n`,
+  );
+  launch(["pgbouncer", "pgbouncer.ini"], { cwd: directory, ...owner });
+  return urlOf(port);
 }

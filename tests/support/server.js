@@ -53,10 +53,22 @@ export class Client {
     return this.get(`/games/${id}`);
   }
 
-  async create(bridge = "UUU") {
-    const reply = await this.send("POST", "/games", { bridge });
+  async #create(body) {
+    const reply = await this.send("POST", "/games", body);
     assert.equal(reply.status, 201, reply.text);
     return reply.json;
+  }
+
+  create(bridge = "UUU") {
+    return this.#create({ bridge });
+  }
+
+  createSeeded(seed, size = 10) {
+    return this.#create({ size, seed });
+  }
+
+  async watchPath({ id }) {
+    return `/watch/${(await this.send("POST", `/games/${id}/watch`)).json.token}`;
   }
 
   act({ id, version }, action) {

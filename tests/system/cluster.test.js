@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import test from "node:test";
-import { Cluster, ownedScratch, owner, PASSWORD, urlOf } from "../support/postgres.js";
+import { Cluster, startPgbouncer, urlOf } from "../support/postgres.js";
 import { Client, startServer } from "../support/server.js";
 import { freePort, launch, scratch, seeded, sleep, times, until } from "../support/tools.js";
 
@@ -20,19 +20,6 @@ async function startHaproxy(servers) {
   const client = new Client(port);
   await client.untilStatus("/readyz", 200);
   return Object.assign(client, { stop: () => haproxy.kill("SIGTERM") });
-}
-
-async function startPgbouncer(cluster) {
-  const [port, directory] = [await freePort(), ownedScratch()];
-  writeFileSync(`${directory}/users`, `"game" "${PASSWORD}"\n`);
-  writeFileSync(
-    `${directory}/pgbouncer.ini`,
-    `[databases]\npostgres = host=127.0.0.1 port=${cluster.port}\n[pgbouncer]
-listen_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =\nauth_type = md5
-auth_file = users\npool_mode = transaction\ndefault_pool_size = 4\nserver_login_retry = 1\n`,
-  );
-  launch(["pgbouncer", "pgbouncer.ini"], { cwd: directory, ...owner });
-  return urlOf(port);
 }
 
 class Race {

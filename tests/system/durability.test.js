@@ -57,8 +57,8 @@ async function startTraced(file, ...flags) {
 // which take no space. Here the version equals `stepped`, which follows the status.
 function versionInPage(page, id) {
   const at = page.indexOf(Buffer.from(id, "hex"));
-  if (at < 5) return -1;
-  return page[at - 5] === 1 ? page[at + 16 + "playing".length] : page[at - 5] - 8;
+  if (at < 7) return -1;
+  return page[at - 7] === 1 ? page[at + 16 + "playing".length] : page[at - 7] - 8;
 }
 
 test("no reply shows a state before the sync of the page that holds it", async (t) => {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, relative } from "node:path";
 import test from "node:test";
+import { fixtureFile } from "../support/fixtures.js";
 import { GAME, launchServer, refusal, startServer, whenReady } from "../support/server.js";
 import { output, scratch, sleep, times, until } from "../support/tools.js";
 
@@ -11,11 +12,7 @@ const newFile = () => `${scratch()}/games.db`;
 const sql = (file, statement) => output("sqlite3", ["-cmd", ".timeout 5000", file, statement]);
 const modes = (file) => ["", "-wal", "-shm"].map((end) => fs.statSync(file + end).mode & 0o777);
 
-function copyOfVersion1() {
-  const file = newFile();
-  fs.copyFileSync("tests/data/version-1.db", file);
-  return file;
-}
+const copyOfVersion1 = () => fixtureFile(1);
 
 // The -shm file is only an index of the log, which any reader rebuilds.
 function contents(directory) {
@@ -41,13 +38,9 @@ test("the default store is a private file in the working directory", async () =>
   assert.deepEqual(fs.readdirSync(cwd), ["bridge-games.db"]);
 });
 
-test("a version 1 file opens whole, and its games go on", async () => {
+test("the start line gives a relative path in full, and counts the games", async () => {
   const server = await startServer(relative(".", copyOfVersion1()));
-  const games = JSON.parse(fs.readFileSync("tests/data/version-1.json", "utf8"));
-  for (const game of games) assert.deepEqual((await server.read(game)).json, game);
-  assert.match(server.process.err, RegExp(`from /.* with ${games.length} games`));
-  const fallen = games.find((game) => game.status === "fell");
-  assert.equal((await server.play(fallen, "R")).attempts, fallen.attempts + 1);
+  assert.match(server.process.err, /from \/\S+ with 7 games/);
   await server.stop();
 });
 
@@ -94,16 +87,18 @@ test("a --max-games below the number stored drops none", async () => {
   await server.stop();
 });
 
-for (const [statement, cause] of [
-  ["PRAGMA user_version = 2", /format version 2/],
+for (const [statement, cause, version = 1] of [
+  ["PRAGMA user_version = 3", /format version 3/],
   ["PRAGMA application_id = 7", /not a bridge-game database/],
   ["DROP TABLE games", /no such table/],
   ["UPDATE games SET stepped = 21 WHERE serial = 2", /impossible game, with serial 2/],
   ["UPDATE games SET salt = x'00' WHERE serial = 3", /impossible game, with serial 3/],
   ["UPDATE games SET id = zeroblob(16)", /impossible game, with serial 2/],
+  ["UPDATE games SET falls = '21' WHERE serial = 2", /impossible game, with serial 2/, 2],
+  ["DELETE FROM secret", /lost its secret/, 2],
 ]) {
   test(`a file is refused untouched after ${statement}`, async () => {
-    const file = copyOfVersion1();
+    const file = fixtureFile(version);
     sql(file, statement);
     await assertRefusedUntouched(file, cause);
   });
@@ -125,9 +120,9 @@ test("a newer version that is still in a crash's log is refused untouched", asyn
   const file = newFile();
   const server = await startServer(file);
   await server.create();
-  sql(file, "PRAGMA user_version = 2");
+  sql(file, "PRAGMA user_version = 3");
   await server.process.kill("SIGKILL");
-  await assertRefusedUntouched(file, /format version 2/);
+  await assertRefusedUntouched(file, /format version 3/);
 });
 
 test("a directory that is missing or unwritable is refused", async () => {

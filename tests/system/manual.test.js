@@ -5,12 +5,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { GAME, startServer } from "../support/server.js";
-import { codeBlocks, output } from "../support/tools.js";
+import { codeBlocks, launch, output, until } from "../support/tools.js";
 
-function shell(server, script) {
+function redirected(server, script) {
   const redirect = `--noproxy '*' --connect-to localhost:8080:127.0.0.1:${server.port}`;
-  return output("sh", ["-ec", `curl() { command curl ${redirect} "$@"; }\n${script}`]);
+  return `curl() { command curl ${redirect} "$@"; }\n${script}`;
 }
+
+const shell = (server, script) => output("sh", ["-ec", redirected(server, script)]);
 
 const replies = (printed) => printed.split("\n").map((line) => JSON.parse(line));
 const curlBlocks = (file) => codeBlocks(file, "sh").filter((block) => block.includes("curl "));
@@ -50,4 +52,33 @@ test("the manual has every option of serve, with its default", () => {
     const row = rows.find((candidate) => RegExp(`^\\| \`${flag}[ \`]`).test(candidate));
     assert.equal(row?.split(" | ")[1].replaceAll("`", ""), fallback, line);
   }
+});
+
+test("the daily puzzle gives one bridge", async () => {
+  const server = await startServer("memory");
+  assert.match(shell(server, curlBlocks("docs/together.md")[0]), /^([0-9a-f]{64})\n\1$/);
+  await server.stop();
+});
+
+test("both watchers follow a game to its end", async () => {
+  const server = await startServer("memory");
+  let game = await server.create("UDU");
+  const [, getToken, loop] = curlBlocks("docs/together.md");
+  const token = shell(server, `id=${game.id}\n${getToken}echo $token`);
+  const script = codeBlocks("docs/together.md", "js")[0].replace(
+    "localhost:8080",
+    `127.0.0.1:${server.port}`,
+  );
+  const watchers = [
+    launch(["sh", "-c", redirected(server, `token=${token}\n${loop}`)]),
+    launch(["node", "--input-type=module", "-e", `const token = "${token}";\n${script}`]),
+  ];
+  let expected = "";
+  for (const action of ["", ..."UURUDU"]) {
+    game = await server.play(game, action);
+    expected += `${game.status}\n${game.map.join("\n")}\n`;
+    await until(() => watchers.every(({ out }) => out === expected));
+  }
+  for (const watcher of watchers) assert.equal(await watcher.wait(), 0, watcher.err);
+  await server.stop();
 });

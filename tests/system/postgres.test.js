@@ -1,19 +1,18 @@
 // Starting on PostgreSQL.
 // Needs: pg_ctl
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import test from "node:test";
 import { assertRecovers } from "../support/faults.js";
 import { Cluster, PASSWORD, urlOf } from "../support/postgres.js";
 import { launchServer, refusal, startServer, whenReady } from "../support/server.js";
-import { freePort, output, sleep, times, until } from "../support/tools.js";
+import { freePort, sleep, times, until } from "../support/tools.js";
 
 const cluster = await Cluster.create();
 const { url, port } = cluster;
 
 test("servers that start together make one schema, and share their games", async () => {
   const servers = await Promise.all(times(6, () => startServer(url)));
-  assert.equal(cluster.sql("SELECT version FROM bridge_format"), "1");
+  assert.equal(cluster.sql("SELECT version FROM bridge_format"), "2");
   assert.ok(
     servers[0].process.err.includes(`postgresql://127.0.0.1:${port}/postgres with 0 games`),
   );
@@ -23,21 +22,10 @@ test("servers that start together make one schema, and share their games", async
   await Promise.all(servers.map((server) => server.stop()));
 });
 
-test("version 1 tables open whole", async () => {
-  cluster.sql("CREATE DATABASE old");
-  const old = url.replace(/postgres$/, "old");
-  output("psql", [old, "-Xqv", "ON_ERROR_STOP=1", "-f", "tests/data/version-1.sql"]);
-  const server = await startServer(old);
-  for (const game of JSON.parse(readFileSync("tests/data/version-1.json", "utf8"))) {
-    assert.deepEqual((await server.read(game)).json, game);
-  }
-  await server.stop();
-});
-
 test("a newer format is refused", async () => {
+  cluster.sql("UPDATE bridge_format SET version = 3");
+  assert.match(await refusal(url), /format version 3/);
   cluster.sql("UPDATE bridge_format SET version = 2");
-  assert.match(await refusal(url), /format version 2/);
-  cluster.sql("UPDATE bridge_format SET version = 1");
 });
 
 test("a wrong URL gets its cause, and never its password", async () => {

@@ -122,7 +122,7 @@ TEST(running_out_of_memory_at_any_point_is_a_500_and_never_half_a_reply) {
         assert_contains(reply.body, "\"code\":\"internal_error\",\"detail\":\"[ERROR] ");
     assert_int_equal(reply.status, 201);
     assert_true(allocations > 10);
-    assert_contains(text("%.*s", (int)reply.body_size, (char *)keep(reply.allocated)), "Z\"}\n");
+    assert_contains(text("%.*s", (int)reply.body_size, (char *)keep(reply.allocated)), "[]}\n");
     store->close(store);
 }
 

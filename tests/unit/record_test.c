@@ -1,3 +1,4 @@
+#include "../../src/store/falls.h"
 #include "test.h"
 
 #include "bridge/record.h"
@@ -29,6 +30,66 @@ TEST(every_tile_is_drawn_fairly_and_apart_from_the_id_and_salt) {
     assert_in_range(like_the_id, 1700, 2300);
     EACH(count, upper)
         assert_in_range(*count, 1700, 2300);
+}
+
+// The values come from another implementation of BLAKE2b, by the steps in docs/storage.md. They
+// must never change, or links that have been shared would lead to other bridges.
+TEST(a_seeds_bridge_is_pinned) {
+    uint8_t secret[SECRET_SIZE];
+    char written[2 * SALT_SIZE + 1];
+    for (int i = 0; i < SECRET_SIZE; i++)
+        secret[i] = i;
+    Record record = record_seeded(20, "2027-01-01", secret);
+    assert_string_equal(text_from_bytes(written, record.salt, SALT_SIZE),
+                        "94761901bf152b9236d214f886a41ff7");
+    bridge_format(record.game.bridge, written);
+    assert_string_equal(written, "UUDUUDUDUUDDDDUUDUDU");
+}
+
+TEST(over_many_seeds_each_tile_is_even_and_a_shorter_bridge_tells_nothing) {
+    const uint8_t secret[SECRET_SIZE] = {7};
+    int upper[BRIDGE_MAX_SIZE] = {0};
+    int alike[BRIDGE_MAX_SIZE - 1] = {0};
+    for (int seed = 0; seed < 4000; seed++) {
+        Bridge bridge = record_seeded(20, text("%d", seed), secret).game.bridge;
+        Bridge shorter = record_seeded(19, text("%d", seed), secret).game.bridge;
+        for (int tile = 0; tile < bridge.size; tile++)
+            upper[tile] += bridge_side(bridge, tile) == 'U';
+        for (int tile = 0; tile < shorter.size; tile++)
+            alike[tile] += bridge_side(bridge, tile) == bridge_side(shorter, tile);
+    }
+    EACH(count, upper)
+        assert_in_range(*count, 1850, 2150);
+    EACH(count, alike)
+        assert_in_range(*count, 1850, 2150);
+}
+
+TEST(stored_falls_come_back_if_the_game_can_have_had_them) {
+    const char *most = text("20%s", repeated(",20", 23));
+    const struct {
+        const char *falls;
+        int attempts, listed; // -1 for a list with a gap, and -2 for an impossible one
+    } rows[] = {{"3,20", 2, 2},
+                {most, 24, 24},
+                {most, 99, 24},
+                {"3", 2, -1},
+                {"", 2, -1},
+                {"3,4", 2, -2},
+                {"3,20,1", 2, -2},
+                {"0,20", 2, -2},
+                {"21,20", 2, -2},
+                {"3,", 2, -2},
+                {text("%s,20", most), 99, -2}};
+    EACH(row, rows) {
+        Record record = {.game = {{.size = 20}, row->attempts, 20, BRIDGE_FELL}};
+        char written[FALLS_TEXT_SIZE];
+        assert_int_equal(falls_parse(&record, text("%s", row->falls)), row->listed != -2);
+        if (row->listed == -2)
+            continue;
+        assert_int_equal(record_falls(&record, (uint8_t[FALLS_LIMIT]){0}), row->listed);
+        falls_format(&record, written);
+        assert_string_equal(written, row->falls);
+    }
 }
 
 TEST(the_version_never_wraps_round) {
@@ -81,6 +142,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_commitment_is_the_sha256_of_salt_colon_bridge),
         cmocka_unit_test(every_tile_is_drawn_fairly_and_apart_from_the_id_and_salt),
+        cmocka_unit_test(a_seeds_bridge_is_pinned),
+        cmocka_unit_test(over_many_seeds_each_tile_is_even_and_a_shorter_bridge_tells_nothing),
+        cmocka_unit_test(stored_falls_come_back_if_the_game_can_have_had_them),
         cmocka_unit_test(the_version_never_wraps_round),
         cmocka_unit_test(every_state_that_play_reaches_restores),
         cmocka_unit_test(an_impossible_game_does_not_restore),

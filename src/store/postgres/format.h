@@ -2,5 +2,8 @@
 
 #include "link.h"
 
-// Creates the tables if they are missing, and checks their format. Logs one line if it fails.
-bool pg_format_prepare(Link *link);
+#include "bridge/record.h"
+
+// Creates or upgrades the tables, checks their format, and reads the secret. Logs one line if it
+// fails.
+bool pg_format_prepare(Link *link, uint8_t secret[static SECRET_SIZE]);

@@ -1,5 +1,5 @@
-// PostgreSQL as a database, with a connection for each thread that uses it: the two lanes, and one
-// that counts the games, because counting reads every row.
+// PostgreSQL as a database, with a connection for each thread that uses it: the two lanes, the
+// watchers' ticker, and one that counts the games, because counting reads every row.
 #include "../database.h"
 #include "format.h"
 #include "rows.h"
@@ -20,7 +20,7 @@
 typedef struct {
     Database base;
     int max_games;
-    Link writes, reads, counts;
+    Link writes, reads, counts, looks;
     Tally tally;
     Ticker counter;
     int64_t counted_at;
@@ -62,6 +62,10 @@ static bool commit(Database *database, Draft *draft) {
     return committed;
 }
 
+static size_t keep_changed(Database *database, Sighting *games, size_t count) {
+    return rows_keep_changed(&((Postgres *)database)->looks, games, count);
+}
+
 static int64_t held(Database *database) {
     return ((Postgres *)database)->tally.held;
 }
@@ -100,6 +104,7 @@ static void close_postgres(Database *database) {
     link_close(&postgres->writes);
     link_close(&postgres->reads);
     link_close(&postgres->counts);
+    link_close(&postgres->looks);
     free(postgres);
 }
 
@@ -109,7 +114,7 @@ static bool start(Postgres *postgres, Store *store) {
         return log_error("cannot connect to PostgreSQL: %s", link->error);
     snprintf(store->name, sizeof store->name, "postgresql://%s:%s/%s", PQhost(link->connection),
              PQport(link->connection), PQdb(link->connection));
-    return pg_format_prepare(link) &&
+    return pg_format_prepare(link, store->secret) &&
            (count_games(postgres) ||
             log_error("cannot read the games in PostgreSQL: %s", link->error)) &&
            ticker_start(&postgres->counter, count_if_due, postgres);
@@ -120,12 +125,14 @@ Database *postgres_open(Store *store) {
     Postgres *postgres = log_allocate(sizeof *postgres);
     if (!postgres)
         return NULL;
-    *postgres = (Postgres){{add_expired, load, commit, probe, NULL, held, live, close_postgres},
-                           .max_games = store->config.max_games,
-                           .writes = link_to(url, BATCH_TIMEOUT),
-                           .reads = link_to(url, BATCH_TIMEOUT),
-                           .counts = link_to(url, COUNT_TIMEOUT),
-                           .tally.lock = PTHREAD_MUTEX_INITIALIZER};
+    *postgres = (Postgres){
+        {add_expired, load, commit, probe, NULL, held, live, close_postgres, keep_changed},
+        .max_games = store->config.max_games,
+        .writes = link_to(url, BATCH_TIMEOUT),
+        .reads = link_to(url, BATCH_TIMEOUT),
+        .looks = link_to(url, BATCH_TIMEOUT),
+        .counts = link_to(url, COUNT_TIMEOUT),
+        .tally.lock = PTHREAD_MUTEX_INITIALIZER};
     if (start(postgres, store))
         return &postgres->base;
     close_postgres(&postgres->base);

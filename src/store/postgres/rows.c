@@ -193,3 +193,26 @@ bool rows_probe(Link *link) {
                   {played, .write = WRITE_DELETE, .found_version = played.version}};
     return write_rows(link, rows, COUNT_OF(rows), NULL);
 }
+
+size_t rows_keep_changed(Link *link, Sighting *games, size_t count) {
+    char *ids = malloc(count * (2 * ID_SIZE + 1 + sizeof "2147483647") + 2 * sizeof "}");
+    if (!ids)
+        return 0;
+    char *end = ids;
+    for (size_t i = 0; i < count; i++)
+        end = strchr(text_from_bytes(stpcpy(end, i ? "," : "{"), games[i].id, ID_SIZE), '\0');
+    char *versions = end = stpcpy(end, "}") + 1;
+    for (size_t i = 0; i < count; i++)
+        end += sprintf(end, "%c%d", i ? ',' : '{', games[i].version);
+    stpcpy(end, "}");
+    Statement select = {"SELECT place FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY"
+                        " AS seen(id, version, place) LEFT JOIN bridge_games g USING (id)"
+                        " WHERE g.version IS DISTINCT FROM seen.version ORDER BY place",
+                        .parameters = {ids, versions}};
+    int changed = link_run(link, &select, 1, false) ? PQntuples(select.result) : 0;
+    for (int i = 0; i < changed; i++)
+        games[i] = games[strtol(PQgetvalue(select.result, i, 0), NULL, 10) - 1];
+    PQclear(select.result);
+    free(ids);
+    return (size_t)changed;
+}

@@ -154,7 +154,7 @@ Database *file_open(Store *store) {
     int64_t games = 0;
     int64_t most = store->config.max_games;
     if (!claim_file(&file->claim, store->config.location) ||
-        !format_open(&file->claim, &file->db, &games) ||
+        !format_open(&file->claim, &file->db, store->secret, &games) ||
         !memory_init(&file->memory, (uint32_t)(games > most ? games : most)) || !load_table(file) ||
         !format_adopt(&file->claim, file->db)) {
         close_file(database);

@@ -7,9 +7,11 @@
 
 #include <sqlite3.h>
 
-// Creates the tables in an empty file, checks the format, and counts the games.
-bool format_open(const Claim *claim, sqlite3 **db, int64_t *games);
-// Takes the file over, once its games have loaded.
+// Creates the tables in an empty file, checks the format, reads the secret and counts the games. An
+// older format is upgraded, in a transaction that is left open.
+bool format_open(const Claim *claim, sqlite3 **db, uint8_t secret[static SECRET_SIZE],
+                 int64_t *games);
+// Commits, and takes the file over, once its games have loaded.
 bool format_adopt(Claim *claim, sqlite3 *db);
 
 // Prepares a pattern for columns_expand.

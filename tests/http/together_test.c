@@ -1,0 +1,210 @@
+// Seeds, falls and watching.
+#include "http.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+static Reply seeded(int size, const char *seed) {
+    return post("/games", text("{\"size\":%d,\"seed\":%s}", size, seed));
+}
+
+static const char *commitment(int size, const char *seed) {
+    Reply reply = seeded(size, seed);
+    assert_int_equal(reply.status, 201);
+    return string(reply.json, "commitment");
+}
+
+static const char *watch_path(const char *game) {
+    Reply reply = post(text("%s/watch", game), "");
+    assert_int_equal(reply.status, 200);
+    return text("/watch/%s", string(reply.json, "token"));
+}
+
+static const char *without_id(Reply reply) {
+    return text("{%s", strchr(reply.body, ',') + 1);
+}
+
+typedef struct {
+    int socket;
+    const char *request;
+} Watcher;
+
+static Watcher start_watching(const char *path, int after) {
+    Watcher watcher = {socket_connect(),
+                       text("GET %s?after=%d HTTP/1.1\r\nHost: test\r\n\r\n", path, after)};
+    socket_send(watcher.socket, watcher.request);
+    return watcher;
+}
+
+static bool is_waiting(Watcher watcher, int milliseconds) {
+    return poll(&(struct pollfd){watcher.socket, POLLIN, 0}, 1, milliseconds) == 0;
+}
+
+static Reply news(Watcher watcher) {
+    Reply reply = socket_receive(watcher.socket, watcher.request);
+    close(watcher.socket);
+    return reply;
+}
+
+TEST(a_size_and_a_seed_give_one_bridge_to_games_of_their_own) {
+    Reply first = seeded(10, "\"class-3b_2027.01\"");
+    Reply second = seeded(10, "\" CLASS-3B_2027.01\\t\"");
+    assert_string_equal(string(first.json, "commitment"), string(second.json, "commitment"));
+    assert_string_not_equal(string(first.json, "id"), string(second.json, "id"));
+    assert_string_equal(printed(get(header(first, "Location")).json, "seeded"), "true");
+    assert_null(strstr(first.body, "class"));
+    assert_string_not_equal(commitment(10, "\"a\""), commitment(10, "\"b\""));
+    assert_string_not_equal(commitment(10, "\"a\""), commitment(11, "\"a\""));
+    assert_string_equal(printed(seeded(3, "null").json, "seeded"), "");
+}
+
+TEST(a_whole_number_counts_as_its_digits) {
+    const char *rows[][2] = {
+        {"0", "0"}, {"-0", "0"}, {"2.027e7", "20270000"}, {"9007199254740992", "9007199254740992"}};
+    EACH(row, rows)
+        assert_string_equal(commitment(20, (*row)[0]), commitment(20, text("\"%s\"", (*row)[1])));
+}
+
+TEST(any_other_seed_is_refused_in_both_languages) {
+    const char *seeds[] = {"\"\"",
+                           "\" \"",
+                           "\"a b\"",
+                           "\"a/b\"",
+                           "\"다리\"",
+                           "\"a\\u0000\"",
+                           "-1",
+                           "1.5",
+                           "9007199254740993",
+                           "9007199254740994",
+                           "1e999",
+                           "true",
+                           "[1]",
+                           "{}",
+                           "\"a\",\"bridge\":\"UUU\"",
+                           text("\"%s\"", repeated("a", 65))};
+    EACH(seed, seeds)
+        check_problem(seeded(3, *seed), 400, "invalid_seed", *seed);
+    assert_int_equal(seeded(3, text("\"%s\"", repeated("a", 64))).status, 201);
+    assert_problem(post("/games", "{\"seed\":\"a\"}"), 400, "invalid_size");
+    assert_contains(
+        call("/games", .body = "{\"size\":3,\"seed\":\"\"}", .headers = {"Accept-Language: ko"})
+            .body,
+        "시드는");
+}
+
+TEST(a_watcher_sees_what_the_player_does_less_the_id) {
+    const char *game = new_game("UDU");
+    Reply before = get(game);
+    const char *path = watch_path(game);
+    assert_string_equal(get(game).body, before.body);
+    assert_string_equal(get(path).body, without_id(before));
+    Reply over = play(game, "UURDQ");
+    assert_string_equal(printed(over.json, "falls"), "[2,1]");
+    assert_string_equal(get(path).body, without_id(over));
+    assert_string_equal(get(text("%s?after=4", path)).body, without_id(over));
+    assert_string_equal(get(text("%s/?AFTER=%%2099", path)).body, without_id(over));
+}
+
+TEST(a_token_cannot_play_or_delete_and_cannot_be_forged) {
+    const char *game = new_game("UUU");
+    const char *path = watch_path(game);
+    const char *as_id = text("/games/%s", path + strlen("/watch/"));
+    assert_problem(act(as_id, 'U', -1), 404, "game_not_found");
+    assert_problem(call(as_id, .method = "DELETE"), 404, "game_not_found");
+    assert_problem(call(path, .method = "DELETE"), 405, "method_not_allowed");
+    assert_problem(post(text("%s/moves", path), "{\"move\":\"U\"}"), 404, "route_not_found");
+    assert_problem(get(text("/watch/%s", game + strlen("/games/"))), 404, "game_not_found");
+    assert_problem(get(text("%sA", path)), 404, "game_not_found");
+    for (size_t at = strlen("/watch/"); path[at]; at++) {
+        char *forged = text("%s", path);
+        forged[at] = forged[at] == 'A' ? 'B' : 'A';
+        assert_problem(get(forged), 404, "game_not_found");
+    }
+    assert_int_equal(number(get(game).json, "version"), 0);
+    assert_problem(post(text("/games/%s/watch", repeated("0", 32)), ""), 404, "game_not_found");
+}
+
+TEST(a_bad_after_is_refused) {
+    const char *path = watch_path(new_game("UUU"));
+    const char *values[] = {"", "=", "=-1", "=1.5", "=x", "=2147483648", "=0%00", "=undefined"};
+    EACH(value, values)
+        check_problem(get(text("%s?after%s", path, *value)), 400, "invalid_version", *value);
+}
+
+TEST(watchers_wait_past_the_timeout_for_a_change_and_for_nothing_less) {
+    start_server("--timeout 1");
+    const char *game = new_game("UUU");
+    const char *path = watch_path(game);
+    play(game, "U");
+    Watcher watchers[] = {start_watching(path, 1), start_watching(path, 1)};
+    shutdown(watchers[1].socket, SHUT_WR);
+    act(game, 'U', 0); // a resend
+    act(game, 'R', 1); // a refusal
+    assert_true(is_waiting(watchers[0], 1500));
+    Reply moved = play(game, "U");
+    EACH(watcher, watchers)
+        assert_string_equal(news(*watcher).body, without_id(moved));
+}
+
+TEST(a_wait_ends_in_a_404_if_the_game_is_deleted_or_expires) {
+    start_server("--ttl 3");
+    const char *games[] = {new_game("UUU"), new_game("UUU")};
+    const char *path = watch_path(games[0]);
+    Watcher watchers[] = {start_watching(path, 0), start_watching(watch_path(games[1]), 0)};
+    assert_true(is_waiting(watchers[0], 100));
+    call(games[0], .method = "DELETE");
+    assert_problem(news(watchers[0]), 404, "game_not_found");
+    assert_problem(get(path), 404, "game_not_found");
+    assert_true(is_waiting(watchers[1], 0));
+    assert_problem(news(watchers[1]), 404, "game_not_found");
+}
+
+TEST(no_change_is_missed_when_it_races_with_a_watchers_arrival) {
+    const char *game = new_game("UUU");
+    const char *path = watch_path(game);
+    int player = socket_connect();
+    for (int version = 0; version < 300; version++) {
+        char action = "DR"[version % 2];
+        const char *turn = written_post(action_path(game, action), action_body(action, version));
+        socket_send(player, turn);
+        usleep(random_below(600));
+        assert_int_equal(number(news(start_watching(path, version)).json, "version"), version + 1);
+        assert_int_equal(socket_receive(player, turn).status, 200);
+    }
+    close(player);
+}
+
+TEST(watchers_take_at_most_half_of_the_connections) {
+    start_server("--max-connections 6");
+    const char *game = new_game("UUU");
+    const char *path = watch_path(game);
+    for (int version = 0; version < 2; version++) {
+        Watcher watchers[3];
+        EACH(watcher, watchers)
+            assert_true(is_waiting(*watcher = start_watching(path, version), 200));
+        Reply refused = get(text("%s?after=%d", path, version));
+        assert_problem(refused, 503, "server_full");
+        assert_string_equal(header(refused, "Retry-After"), "30");
+        assert_int_equal(get(text("%s?after=9", path)).status, 200);
+        play(game, "U");
+        EACH(watcher, watchers)
+            assert_int_equal(news(*watcher).status, 200);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SERVER_TEST(a_size_and_a_seed_give_one_bridge_to_games_of_their_own),
+        SERVER_TEST(a_whole_number_counts_as_its_digits),
+        SERVER_TEST(any_other_seed_is_refused_in_both_languages),
+        SERVER_TEST(a_watcher_sees_what_the_player_does_less_the_id),
+        SERVER_TEST(a_token_cannot_play_or_delete_and_cannot_be_forged),
+        SERVER_TEST(a_bad_after_is_refused),
+        OWN_SERVER_TEST(watchers_wait_past_the_timeout_for_a_change_and_for_nothing_less),
+        OWN_SERVER_TEST(a_wait_ends_in_a_404_if_the_game_is_deleted_or_expires),
+        SERVER_TEST(no_change_is_missed_when_it_races_with_a_watchers_arrival),
+        OWN_SERVER_TEST(watchers_take_at_most_half_of_the_connections),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

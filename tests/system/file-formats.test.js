@@ -1,0 +1,74 @@
+// Files of every format, and their upgrade.
+// Needs: sqlite3 strace
+import assert from "node:assert/strict";
+import test from "node:test";
+import { assertFixtureIsWhole, fixtureFile, fixtureGames } from "../support/fixtures.js";
+import { GAME, launchServer, startServer } from "../support/server.js";
+import { childrenOf, output, scratch, until } from "../support/tools.js";
+
+for (const version of [1, 2]) {
+  test(`a version ${version} file opens whole, and again after that`, async () => {
+    const file = fixtureFile(version);
+    for (let starts = 2; starts > 0; starts--) {
+      const server = await startServer(file);
+      await assertFixtureIsWhole(server, version);
+      await server.stop();
+    }
+  });
+}
+
+test("an old game lists its falls only if none was missed", async () => {
+  const server = await startServer(fixtureFile(1));
+  const [fresh, , fallen] = fixtureGames(1);
+  assert.deepEqual((await server.play(fresh, "D")).falls, [1]);
+  assert.equal((await server.play(fallen, "RD".repeat(30))).falls, undefined);
+  await server.stop();
+});
+
+for (const journal of ["DELETE", "WAL"]) {
+  test(`an upgrade killed at any write leaves one format or the other (${journal})`, async () => {
+    const formats = new Set();
+    for (const call of ["pwrite64", "fdatasync", "unlink"]) {
+      for (let when = 1, killed = true; killed; when++) {
+        const file = fixtureFile(1);
+        output("sqlite3", [file, `PRAGMA journal_mode = ${journal}`]);
+        const under = [
+          "strace",
+          "-o",
+          "/dev/null",
+          "-e",
+          `inject=${call}:signal=KILL:when=${when}`,
+        ];
+        const traced = launchServer(file, [], { under });
+        await until(() => traced.status !== undefined || traced.err.includes("serving"));
+        killed = traced.status !== undefined;
+        if (!killed) process.kill(childrenOf(traced.pid)[0], "SIGKILL");
+        await traced.wait();
+        const copy = scratch();
+        output("sh", ["-c", `cp ${file}* ${copy}`]);
+        const shape = `SELECT (SELECT * FROM pragma_user_version), count(*),
+          (SELECT count(*) FROM sqlite_schema) FROM pragma_table_info('games')`;
+        if (killed) formats.add(output("sqlite3", [`${copy}/games.db`, shape]));
+        const server = await startServer(file);
+        await assertFixtureIsWhole(server, 1);
+        await server.stop();
+      }
+    }
+    assert.deepEqual([...formats].sort(), ["1|10|1", "2|12|2"]);
+  });
+}
+
+test("a seed keeps its bridge across a restart and a backup, and on no other store", async () => {
+  const [file, backup] = [fixtureFile(1), `${scratch()}/backup.db`];
+  const commitmentOn = async (store) => {
+    const server = await startServer(store);
+    const { commitment } = await server.createSeeded("2027-01-01");
+    await server.stop();
+    return commitment;
+  };
+  const first = await commitmentOn(file);
+  output(GAME, ["backup", "--store", file, backup]);
+  assert.deepEqual([await commitmentOn(file), await commitmentOn(backup)], [first, first]);
+  const others = await Promise.all([fixtureFile(1), "memory", "memory"].map(commitmentOn));
+  assert.equal(new Set([first, ...others]).size, 4);
+});
