@@ -55,10 +55,13 @@ async function startTraced(file, ...flags) {
 
 // A row's header, just before its id, gives each column's type: 8 and 9 are the numbers 0 and 1,
 // which take no space. Here the version equals `stepped`, which follows the status.
-function versionInPage(page, id) {
-  const at = page.indexOf(Buffer.from(id, "hex"));
-  if (at < 7) return -1;
-  return page[at - 7] === 1 ? page[at + 16 + "playing".length] : page[at - 7] - 8;
+// A page may also hold older copies of a row, in its free space.
+function versionInPage(page, id, from = 7) {
+  const at = page.indexOf(Buffer.from(id, "hex"), from);
+  if (at < 0) return -1;
+  const type = page[at - 7];
+  const version = { 1: page[at + 16 + "playing".length], 8: 0, 9: 1 }[type] ?? -1;
+  return Math.max(version, versionInPage(page, id, at + 1));
 }
 
 test("no reply shows a state before the sync of the page that holds it", async (t) => {
