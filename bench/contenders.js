@@ -1,5 +1,6 @@
 // Everything whose speed is measured. Each contender starts afresh, is warmed up, and is measured.
 // $BEFORE names another build of the executable to measure beside this one.
+import assert from "node:assert/strict";
 import { Cluster } from "../tests/support/postgres.js";
 import { BUILD, Client } from "../tests/support/server.js";
 import { freePort, launch, scratch, until } from "../tests/support/tools.js";
@@ -38,7 +39,29 @@ export const replyLength = Math.round(sample.bytes / sample.requests);
 export const gameLength = Math.round(sample.requests / sample.created);
 export const cluster = await Cluster.create();
 
-export const startPeer = () => startOther((port) => ["node", "bench/fastify.js", `${port}`]);
+// Bun's own package, whose install script is not needed to run it.
+const BUN = `bench/node_modules/@oven/bun-linux-${process.arch === "arm64" ? "aarch64" : "x64"}/bin/bun`;
+export const startPeer = () => startOther((port) => [BUN, "bench/bun.js", `${port}`]);
+
+/** Plays a game on the peer, then the same game on the server, and compares every reply. */
+export async function checkPeer() {
+  const [peer, server] = [await startPeer(), await startPinned("memory")];
+  const games = [(await peer.send("POST", "/games", { size: 20 })).json];
+  const [sides, actions] = [Array(20).fill("U"), []];
+  for (let [game] = games; !game.success; games.push(game)) {
+    if (game.status === "fell") sides[game.steps.length - 1] = "D";
+    actions.push(game.status === "fell" ? "R" : sides[game.steps.length]);
+    game = await peer.play(game, actions.at(-1));
+  }
+  const masked = (/** @type {object} */ game) =>
+    JSON.stringify({ ...game, preset: undefined }).replace(/\w{32,}|[\d:T-]{19}Z/g, "");
+  let game = await server.create(sides.join(""));
+  for (const [index, expected] of games.entries()) {
+    assert.equal(masked(game), masked(expected));
+    game = await server.play(game, actions[index] ?? "");
+  }
+  await Promise.all([peer.stop(), server.stop()]);
+}
 
 async function startWarmPeer() {
   const server = await startPeer();
@@ -82,7 +105,7 @@ export const contenders = {
       c,
       ["players", "floor"],
     ),
-  Fastify: (c) => contend(startWarmPeer(), c),
+  Bun: (c) => contend(startWarmPeer(), c),
 };
 for (const [name, location] of Object.entries(stores)) {
   contenders[name] = (c) => contend(startPinned(location()), c);

@@ -14,11 +14,11 @@ import {
 
 async function restart() {
   const rows = [];
-  for (const games of [1e5, 1e6]) {
+  for (const games of [1e6, 1e7]) {
     const file = `${scratch()}/games.db`;
-    await (await startPinned(file, ["--ttl", 1e9], { games })).stop();
+    await (await startPinned(file, ["--ttl", 1e9, "--max-games", games], { games })).stop();
     const [seconds, bytes] = [[], []];
-    while (seconds.length < 5) {
+    while (seconds.length < 3) {
       const started = performance.now();
       const server = await startPinned(file);
       seconds.push((performance.now() - started) / 1000);

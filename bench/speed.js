@@ -1,13 +1,14 @@
 // The speed tables of docs/performance.md. Arguments, if any, choose contenders. $ROUNDS and
 // $CONNECTIONS, a list with commas, change the plan.
 import { sleep } from "../tests/support/tools.js";
-import { contenders, gameLength, replyLength, startPeer, stores } from "./contenders.js";
+import { checkPeer, contenders, gameLength, replyLength, startPeer, stores } from "./contenders.js";
 import * as measure from "./measure.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 9);
 const CONNECTIONS = (process.env.CONNECTIONS ?? "1,256").split(",").map(Number);
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(contenders);
+await checkPeer();
 const results = [];
 const syncs = [];
 for (let round = 1; round <= ROUNDS; round++) {
@@ -31,9 +32,9 @@ const cell = (values, digits) =>
   values.length > 0 && values.every(Number.isFinite) ? measure.spread(values, digits) : "";
 
 const ratios = [
-  ["file", "Fastify", "rate"],
+  ["file", "Bun", "rate"],
   ["file", "memory", "rate"],
-  ["memory", "Fastify", "rate"],
+  ["memory", "Bun", "rate"],
   ["floor", "memory", "cpu"],
   ["PostgreSQL", "file", "rate"],
   ["1,000,000 games", "10,000 games", "rate"],
@@ -92,7 +93,7 @@ const idlePeer = await residentAtRest(startPeer());
 const empty = await residentAtRest(measure.startPinned("memory"));
 const full = await residentAtRest(measure.startPinned("memory", [], { games: 1e6 }));
 console.log(`Each of 1,000,000 games takes ${((full - empty) / 1e6).toFixed(1)} resident bytes.`);
-console.log(`Idle: ${measure.megabytes(idle)} MB, and the peer ${measure.megabytes(idlePeer)} MB.`);
+console.log(`Idle: ${measure.megabytes(idle)} MB, and Bun ${measure.megabytes(idlePeer)} MB.`);
 console.log(
   `A game is ${gameLength} requests on average, and a reply's body ${replyLength} bytes.`,
 );

@@ -130,7 +130,7 @@ export function launchServer(store, flags = [], options = {}) {
 /** Waits for the ready line. `stop` checks for status 0, which a sanitizer's report changes. */
 export async function whenReady(process) {
   const ready = () => process.err.match(/serving http:\S+:(\d+) .*\n/);
-  await until(() => ready() || process.status !== undefined, "the ready line");
+  await until(() => ready() || process.status !== undefined, "the ready line", 300);
   assert.ok(ready(), process.err);
   const stop = async (signal = "SIGTERM") =>
     assert.equal(await process.kill(signal), 0, process.err);
