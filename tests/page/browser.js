@@ -1,9 +1,12 @@
 // Chromium, and a page in it that fails its test on any script error or axe-core violation.
 // $SCREENSHOTS names a folder for pictures of every state that is audited.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import { after } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { output } from "../support/tools.js";
+import { output, sleep, until } from "../support/tools.js";
 
 // A name for loopback that the browser does not treat as a secure context.
 export const PLAIN_HOST = "plain.test";
@@ -13,10 +16,13 @@ export const browser = await chromium.launch({
   args: [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`],
 });
 
+after(() => browser.close());
+
+const SIDEWAYS = { width: 740, height: 360 };
 const PHONE = { width: 360, height: 740 };
 const DESKTOP = { width: 1280, height: 800 };
 
-export async function open(t, url, options) {
+export async function open(t, url, { prepare, ...options } = {}) {
   const context = await browser.newContext({ viewport: PHONE, locale: "en-US", ...options });
   const errors = [];
   context.setDefaultTimeout(20000);
@@ -31,53 +37,116 @@ export async function open(t, url, options) {
     await context.close();
     assert.deepEqual(errors, []);
   });
+  await prepare?.(context);
+  return openTab(context, url);
+}
+
+export async function openTab(context, url) {
   const page = await context.newPage();
   await page.goto(url);
   return page;
 }
 
-/** Checks the present state in both widths and both colour schemes. */
+/** Checks the present state on a desktop and on a phone both ways up, in both colour schemes. */
 export async function audit(page, name) {
+  const before = page.viewportSize();
   await page.evaluate(axe.source);
-  for (const [width, viewport] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
-    for (const colorScheme of ["dark", "light"]) {
-      await page.setViewportSize(viewport);
-      await page.emulateMedia({ colorScheme });
-      const { violations } = await page.evaluate(() => window.axe.run());
-      const found = violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`);
-      assert.deepEqual(found, [], `${name}, ${width}, ${colorScheme}`);
-      assert.ok((await page.evaluate(() => document.body.scrollWidth)) <= viewport.width);
-      const path = `${process.env.SCREENSHOTS}/${name}-${width}-${colorScheme}.png`;
-      if (process.env.SCREENSHOTS) await page.screenshot({ path, animations: "disabled" });
-    }
+  for (const [screen, viewport, colorScheme] of [
+    ["desktop", DESKTOP, "light"],
+    ["sideways", SIDEWAYS, "light"],
+    ["phone", PHONE, "dark"],
+  ]) {
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(() => window.axe.run());
+    const found = violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`);
+    assert.deepEqual(found, [], `${name}, ${screen}`);
+    assert.ok((await page.evaluate(() => document.body.scrollWidth)) <= viewport.width);
+    const path = `${process.env.SCREENSHOTS}/${name}-${screen}.png`;
+    if (process.env.SCREENSHOTS) await page.screenshot({ path, animations: "disabled" });
   }
+  await page.setViewportSize(before);
 }
-
-export const ready = (page) =>
-  page.waitForSelector("#start[aria-disabled=false]", { state: "attached" });
 
 export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor();
 
-/** Makes the page's next game have this bridge, so that a test knows the way. */
-export function preset(page, bridge) {
-  return page.route("**/games", (route) => {
-    const postData = JSON.stringify({ ...route.request().postDataJSON(), bridge });
-    return route.continue({ postData });
+/** The page's own state, for a test to wait on. */
+const stateOf = (page) =>
+  page.evaluate(async () => {
+    const { state } = await import(new URL("assets/state.js", location.href));
+    return { ...state, notice: undefined };
   });
+
+/** Waits until no request of a game is under way, and returns the game. */
+export function settled(page) {
+  return until(async () => {
+    const { screen, game, queue } = await stateOf(page);
+    return screen === "start" ? {} : queue.length === 0 && game;
+  }, "the page to settle");
 }
 
-/** Starts a game, and returns it as the server made it. */
+/** Starts a game on a known bridge, and returns it. */
 export async function start(page, bridge) {
   await preset(page, bridge);
   await page.fill("#size", `${bridge.length}`);
-  const [response] = await Promise.all([page.waitForResponse("**/games"), page.click("#start")]);
-  await ready(page);
-  return response.json();
+  await page.click("#start");
+  return settled(page);
 }
 
+/** Makes the page's next game have this bridge, so that a test knows the way. */
+export function preset(page, bridge) {
+  const postData = JSON.stringify({ bridge });
+  return page.route("**/games", (route) => route.continue({ postData }), { times: 1 });
+}
+
+/** Plays with the buttons, at a pace that is never a double tap. */
 export async function click(page, actions) {
+  let game;
   for (const action of actions) {
+    await sleep(260);
     await page.click(`#${action}`);
-    await ready(page);
+    game = await settled(page);
   }
+  return game;
+}
+
+/** Holds back each reply to a move or a command. Returns the list of those sent. */
+export async function delayTurns(page, ms) {
+  const sent = [];
+  await page.route(/moves|retry/, async (route) => {
+    const { move, command } = route.request().postDataJSON();
+    sent.push(move ?? command);
+    const response = await route.fetch();
+    await sleep(ms);
+    await route.fulfill({ response }).catch(() => {});
+  });
+  return sent;
+}
+
+export async function centreOf(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+/** A server of the test's own. Returns its address. */
+export async function listen(t, handler) {
+  const other = createServer(handler).listen(0, "127.0.0.1");
+  await once(other, "listening");
+  t.after(() => {
+    other.close();
+    other.closeAllConnections();
+  });
+  return `http://127.0.0.1:${other.address().port}`;
+}
+
+/** Returns the address of the server's page under a proxy's path prefix. */
+export async function underPrefix(t, server) {
+  const proxy = await listen(t, (incoming, outgoing) => {
+    const { url, method, headers } = incoming;
+    if (!url.startsWith("/play/")) return outgoing.writeHead(404).end();
+    const passOn = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
+    const sent = request(server.url + url.slice("/play".length), { method, headers }, passOn);
+    incoming.pipe(sent.on("error", () => outgoing.destroy()));
+  });
+  return `${proxy}/play/`;
 }

@@ -17,3 +17,16 @@ export function element(id) {
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
+
+/**
+ * Keeps the children that are there already, so that none is replaced under a finger.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Element} parent
+ * @param {Tag} tag
+ * @param {number} count
+ */
+export function setChildren(parent, tag, count) {
+  while (parent.children.length > count) parent.lastElementChild?.remove();
+  while (parent.children.length < count) parent.append(document.createElement(tag));
+  return [...parent.querySelectorAll(tag)];
+}

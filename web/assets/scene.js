@@ -1,53 +1,61 @@
 // Draws the bridge and the player on it. Each look has a mark as well as a colour.
 
-/** @import { Game } from "./client.js" */
-import { element, setText } from "./dom.js";
+/** @import { State } from "./state.js" */
+import { element, setChildren, setText } from "./dom.js";
+
+const scene = element("scene");
+let drawn = { size: 0, column: 0 };
 
 /**
- * @param {Game | undefined} game
- * @param {number} tile
+ * Keeps the player and the next tiles in the middle.
+ * @param {ScrollBehavior} behavior
+ */
+function follow(behavior) {
+  const middle = (scene.scrollWidth * (drawn.column + 1)) / (drawn.size + 2);
+  scene.scrollTo({ left: middle - scene.clientWidth / 2, behavior });
+}
+
+new ResizeObserver(() => follow("instant")).observe(scene);
+
+/**
+ * @param {State} state
+ * @param {number} tile counted from 0
  * @param {string} side
  * @returns {[look: string, mark: string]}
  */
-function lookOf(game, tile, side) {
+function lookOf({ game, queue }, tile, side) {
   const step = game?.steps[tile];
   if (step?.move === side) return step.safe ? ["held", "✓"] : ["broke", "✕"];
   if (game?.reveal?.bridge[tile] === side) return ["", "•"];
   if (step || game?.reveal) return ["passed", ""];
-  const next = game?.status === "playing" && tile === game.steps.length;
-  return next ? ["next", side === "U" ? "▲" : "▼"] : ["", ""];
+  if (game?.status !== "playing") return ["", ""];
+  if (queue[tile - game.steps.length] === side) return ["chosen", "…"];
+  return tile === game.steps.length ? ["next", side === "U" ? "▲" : "▼"] : ["", ""];
 }
 
 /**
+ * @param {State} state
  * @param {number} size
- * @param {Game} [game]
  */
-function drawTiles(size, game) {
-  const tiles = element("tiles");
-  while (tiles.children.length > 2 * size) tiles.lastElementChild?.remove();
-  while (tiles.children.length < 2 * size) tiles.append(document.createElement("div"));
-  for (const [index, cell] of [...tiles.children].entries()) {
-    const side = index % 2 ? "D" : "U";
-    const [look, mark] = lookOf(game, Math.floor(index / 2), side);
-    cell.className = `tile ${look}`;
-    cell.setAttribute("data-side", side);
-    setText(cell, mark);
-  }
-}
-
-/**
- * @param {number} size
- * @param {Game} [game] none shows an empty bridge
- */
-export function drawScene(size, game) {
+export function drawScene(state, size) {
+  const { game } = state;
   const won = game?.status === "won";
   const column = won ? size + 1 : (game?.steps.length ?? 0);
   const move = won ? undefined : game?.steps.at(-1)?.move;
-  const scene = element("scene");
-  const { style } = scene;
-  style.setProperty("--size", `${size}`);
-  style.setProperty("--at", `${column}`);
-  style.setProperty("--side", `${move ? "UD".indexOf(move) : 0.5}`);
-  drawTiles(size, game);
-  scene.scrollLeft = (scene.scrollWidth * (column + 1)) / (size + 2) - scene.clientWidth / 2;
+  scene.style.setProperty("--size", `${size}`);
+  scene.style.setProperty("--at", `${column}`);
+  scene.style.setProperty("--side", `${move ? "UD".indexOf(move) : 0.5}`);
+  for (const [index, cell] of setChildren(element("tiles"), "div", 2 * size).entries()) {
+    const tile = Math.floor(index / 2);
+    const side = "UD"[index % 2];
+    const [look, mark] = lookOf(state, tile, side);
+    cell.className = `tile ${look}`;
+    Object.assign(cell.dataset, { side, tile: tile + 1 });
+    setText(cell, mark);
+  }
+  if (size === drawn.size && column === drawn.column) return;
+  const oneStep = size === drawn.size && column === drawn.column + 1;
+  drawn = { size, column };
+  scene.classList.toggle("stepping", oneStep);
+  follow(oneStep ? "auto" : "instant");
 }

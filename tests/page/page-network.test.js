@@ -1,0 +1,206 @@
+// No tab, proxy or slow link loses a game.
+// Needs: node_modules chromium
+// Release build only.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { GAME, startServer } from "../support/server.js";
+import { output, scratch, sleep, until } from "../support/tools.js";
+import { audit, click, delayTurns, open, openTab, settled, shows, start } from "./browser.js";
+
+const server = await startServer("memory");
+
+const versionOf = async (game) => (await server.read(game)).json.version;
+const offered = (page) => page.locator("#games button").allTextContents();
+
+test("a reload resumes the game, whose id is not in the address", async (t) => {
+  const page = await open(t, server.url);
+  await start(page, "UDD");
+  await click(page, "U");
+  await page.reload();
+  await shows(page, "#headline", "Tile 2 of 3");
+  await click(page, "DD");
+  await shows(page, "#verdict", "Checked");
+  assert.equal(page.url(), `${server.url}/`);
+});
+
+test("no tab erases another's game, and the start screen offers every unfinished one", async (t) => {
+  const a = await open(t, server.url);
+  await start(a, "UUU");
+  await click(a, "UUU");
+  const b = await openTab(a.context(), server.url);
+  await start(b, "UDUD");
+  await click(b, "UD");
+  await a.click("#leave");
+  await start(a, "DDDDD");
+  await a.click("#leave");
+  const reopened = await open(t, server.url, { storageState: await a.context().storageState() });
+  assert.deepEqual((await offered(reopened)).sort(), [
+    "Continue: 0 of 5 tiles, attempt 1",
+    "Continue: 2 of 4 tiles, attempt 1",
+  ]);
+  await audit(reopened, "unfinished");
+  await reopened.click("text=2 of 4");
+  await settled(reopened);
+  await click(reopened, "UD");
+  await shows(reopened, "#verdict", "Checked");
+  await reopened.click("#leave");
+  assert.equal((await offered(reopened)).length, 1);
+});
+
+test("a game saved by release 1.0 is offered, and one that has expired is not", async (t) => {
+  const { id, commitment } = await server.create("UUUU");
+  const page = await open(t, server.url);
+  await page.evaluate(
+    (game) => {
+      const old = { id: "0".repeat(32), size: 3, expires_at: "2020-01-01T00:00:00Z" };
+      localStorage.setItem("bridge-game:/:game", JSON.stringify(game));
+      localStorage.setItem(`bridge-game:/:game:${old.id}`, JSON.stringify(old));
+      localStorage.setItem("bridge-game:/:game:broken", "{");
+    },
+    { id, commitment },
+  );
+  await page.reload();
+  await until(async () => `${await offered(page)}` === "Continue: 0 of 4 tiles, attempt 1");
+});
+
+test("it plays with storage blocked", async (t) => {
+  const block = () => {
+    for (const name of ["localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, name, { get: () => JSON.parse("blocked") });
+    }
+  };
+  const page = await open(t, server.url, { prepare: (context) => context.addInitScript(block) });
+  await start(page, "UDU");
+  assert.equal((await click(page, "UDU")).status, "won");
+});
+
+test("a proxy's own reply while resuming is waited out, for a capped time", async (t) => {
+  const page = await open(t, server.url);
+  await start(page, "UDD");
+  await click(page, "U");
+  const headers = { "Retry-After": "86400" };
+  for (const reply of [
+    { status: 429, headers, json: { code: "rate_limited" } },
+    { status: 404, headers, contentType: "text/html", body: "<h1>Not Found</h1>" },
+    { status: 200, headers, contentType: "text/html", body: "<h1>Sign in</h1>" },
+  ]) {
+    await page.route("**/games/*", (route) => route.fulfill(reply), { times: 1 });
+    await page.reload();
+    await shows(page, "#countdown", /in (60|59) s/);
+    await shows(page, "#countdown", /in 5[0-8] s/);
+    assert.equal(await page.isVisible("#start"), false);
+    await page.click("#resend");
+    await shows(page, "#headline", "Tile 2 of 3");
+  }
+});
+
+test("after a backup is restored, the page goes back with the server", async (t) => {
+  const folder = scratch();
+  const own = await startServer(`${folder}/games.db`);
+  const page = await open(t, own.url);
+  await start(page, "UDUDU");
+  output(GAME, ["backup", "--store", `${folder}/games.db`, `${folder}/copy.db`]);
+  await click(page, "UDU");
+  await own.stop();
+  await startServer(`${folder}/copy.db`, ["--port", own.port]);
+  await click(page, "D");
+  await shows(page, "#message", "gone back");
+  assert.equal((await click(page, "UDUDU")).status, "won");
+});
+
+test("a hung request is shown, can be tried again at once, and can be left", async (t) => {
+  const page = await open(t, server.url);
+  const game = await start(page, "UDU");
+  let hung = 0;
+  await page.route("**/moves", () => hung++, { times: 1 });
+  await page.click("#U");
+  await shows(page, "#countdown", /Next try in [34] s/);
+  await page.click("#resend");
+  await shows(page, "#headline", "Tile 2 of 3");
+  await page.route("**/moves", () => hung++);
+  await page.click("#D");
+  await page.click("#resend");
+  await until(() => hung === 3, "the copy", 2);
+  await page.click("#leave");
+  assert.deepEqual(await offered(page), ["Continue: 1 of 3 tiles, attempt 1"]);
+  assert.equal(await page.textContent("#message"), "");
+  assert.equal(await versionOf(game), 1);
+});
+
+test("replies that take eight seconds arrive", async (t) => {
+  const page = await open(t, server.url);
+  const game = await start(page, "UUU");
+  const sent = await delayTurns(page, 8000);
+  await click(page, "U");
+  assert.deepEqual(sent, ["U", "U"]);
+  await sleep(300);
+  assert.equal(await page.textContent("#notice"), " ");
+  assert.equal(await versionOf(game), 1);
+});
+
+test("a dropped reply is resent, and moves once", async (t) => {
+  const page = await open(t, server.url);
+  const game = await start(page, "UUU");
+  let dropping = true;
+  await page.route("**/moves", async (route) => {
+    const response = await route.fetch();
+    return dropping ? route.abort() : route.fulfill({ response });
+  });
+  await page.click("#U");
+  await shows(page, "#message", "Reconnecting");
+  await audit(page, "reconnecting");
+  dropping = false;
+  await shows(page, "#headline", "Tile 2 of 3");
+  assert.equal(await page.textContent("#message"), "");
+  assert.equal(await versionOf(game), 1);
+});
+
+test("it carries on through a restart and through a store that fails", async (t) => {
+  const file = `${scratch()}/games.db`;
+  let own = await startServer(file);
+  const page = await open(t, own.url);
+  await start(page, "UUU");
+  await own.process.kill("SIGKILL");
+  await page.click("#U");
+  await shows(page, "#message", "Reconnecting");
+  own = await startServer(file, ["--port", own.port]);
+  await shows(page, "#headline", "Tile 2 of 3");
+  output("prlimit", ["--pid", own.process.pid, "--fsize=1:"]);
+  await page.click("#U");
+  await shows(page, "#message", "not available");
+  await audit(page, "unavailable");
+  await page.click("#resend");
+  output("prlimit", ["--pid", own.process.pid, "--fsize=unlimited:"]);
+  await shows(page, "#headline", "Tile 3 of 3");
+});
+
+test("a second tab catches up from the 409", async (t) => {
+  const first = await open(t, server.url);
+  const game = await start(first, "UDD");
+  const second = await openTab(first.context(), server.url);
+  await second.click("#games button");
+  await shows(second, "#headline", "Tile 1 of 3");
+  await click(first, "UD");
+  await click(second, "U");
+  await shows(second, "#message", "another tab");
+  await shows(second, "#headline", "Tile 3 of 3");
+  await audit(second, "caught-up");
+  assert.equal(await versionOf(game), 2);
+});
+
+test("a game that is gone, a full server and a 429 each get a message and a way on", async (t) => {
+  const own = await startServer("memory", ["--max-games", 1, "--create-rate", 3]);
+  const page = await open(t, own.url);
+  await own.send("DELETE", `/games/${(await start(page, "UUU")).id}`);
+  await click(page, "U");
+  await shows(page, "#message", "expired");
+  await audit(page, "expired");
+  await start(page, "UUU");
+  await page.click("#leave");
+  await page.click("#start");
+  await shows(page, "#notice", /full. Try again in (30|2\d) s/);
+  await audit(page, "full");
+  await page.click("#start");
+  await shows(page, "#notice", /Too many .* in [1-6]?\d s/);
+  await audit(page, "rate-limited");
+});

@@ -1,0 +1,176 @@
+// What is in view, and where, on screens of every size.
+// Needs: node_modules chromium
+// Release build only.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { startServer } from "../support/server.js";
+import { audit, click, open, settled, shows, start } from "./browser.js";
+
+const server = await startServer("memory");
+
+const SIZES = [
+  [320, 568],
+  [568, 320],
+  [360, 640],
+  [640, 360],
+  [280, 740],
+  [740, 280],
+  [683, 325],
+  [412, 915],
+  [915, 412],
+  [800, 560],
+  [1366, 650],
+];
+const STAGE = `h1, #language, #headline, #advice:not(.unseen), #message, #countdown, #resend, #scene,
+  #pad > *, #chosen, #size, #aside button`;
+
+/** Runs in the page. Returns what is wrong, and where each control is. */
+function survey(stage) {
+  const faults = [];
+  const box = (part) => part.getBoundingClientRect();
+  const name = (part) => part.id || part.className || part.tagName;
+  const shown = (selector) =>
+    [...document.querySelectorAll(selector)].filter((part) => box(part).width * box(part).height);
+  const within = (a, b) =>
+    a.left >= b.left - 1 &&
+    a.right <= b.right + 1 &&
+    a.top >= b.top - 1 &&
+    a.bottom <= b.bottom + 1;
+  const meet = (a, b) =>
+    a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
+  const view = new DOMRect(0, 0, innerWidth, innerHeight);
+  for (const part of shown(stage)) {
+    const home = part.closest("header, #banner, #scene, #pad, #aside");
+    if (!within(box(part), view)) faults.push(`${name(part)} is out of view`);
+    if (!within(box(part), box(home))) faults.push(`${name(part)} is out of its place`);
+  }
+  for (const part of shown("#player img, .next")) {
+    if (!within(box(part), box(shown("#scene")[0]))) faults.push(`${name(part)} is cut off`);
+  }
+  const parts = shown(`${stage}, #cards :is(h2, p, dt, dd, button, pre, summary)`).filter(
+    (part) => !part.closest("details:not([open]) > p"),
+  );
+  for (const [index, a] of parts.entries()) {
+    const spills = a.scrollWidth > a.clientWidth + 1 || a.scrollHeight > a.clientHeight + 2;
+    if (spills && a.matches("button, #outcome")) faults.push(`${name(a)} spills`);
+    for (const b of parts.slice(index + 1)) {
+      const lines = [...b.getClientRects()];
+      const overlap = [...a.getClientRects()].some((line) => lines.some((it) => meet(line, it)));
+      if (overlap) faults.push(`${name(a)} overlaps ${name(b)}`);
+    }
+  }
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("the page is too wide");
+  const places = shown("#stage button, #scene").map((part) => [part.id, box(part).toJSON()]);
+  return { faults, places: Object.fromEntries(places) };
+}
+
+/** Checks the present state at every size and both text sizes. Returns the places at each. */
+async function surveyAll(page, state) {
+  const [found, places] = [[], []];
+  for (const fontSize of ["200%", "100%"]) {
+    await page.evaluate((size) => (document.documentElement.style.fontSize = size), fontSize);
+    for (const [width, height] of SIZES) {
+      await page.setViewportSize({ width, height });
+      await page.evaluate(
+        () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))),
+      );
+      const seen = await page.evaluate(survey, STAGE);
+      found.push(
+        ...seen.faults.map((fault) => `${state}, ${width}x${height}, ${fontSize}: ${fault}`),
+      );
+      places.push(seen.places);
+    }
+  }
+  assert.deepEqual(found, []);
+  return places;
+}
+
+const overlap = (a, b) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+for (const locale of ["en-US", "ko-KR"]) {
+  test(`the stage fits every screen, and its controls keep their places, in ${locale}`, async (t) => {
+    const page = await open(t, server.url, { locale, reducedMotion: "reduce" });
+    const first = await surveyAll(page, "start");
+    const game = await start(page, "UD".repeat(10));
+    await surveyAll(page, "new");
+    await server.play(game, "UD".repeat(6));
+    await click(page, "U");
+    await surveyAll(page, "caught up");
+    await click(page, "U");
+    const playing = await surveyAll(page, "playing");
+
+    await page.route("**/moves", (route) =>
+      route.fulfill({ status: 502, headers: { "Retry-After": "50" } }),
+    );
+    await page.click("#U");
+    await page.waitForSelector("#resend");
+    const waiting = await surveyAll(page, "waiting");
+    assert.deepEqual(
+      waiting.map(({ resend: _, ...rest }) => rest),
+      playing,
+    );
+    await page.unroute("**/moves");
+    await page.click("#resend");
+    await settled(page);
+    const fell = await surveyAll(page, "fell");
+    await click(page, "Q");
+    const over = await surveyAll(page, "over");
+
+    for (const size of first.keys()) {
+      const { start, U, D, R, scene, resend, Q, leave } = {
+        ...first[size],
+        ...waiting[size],
+        ...fell[size],
+      };
+      for (const place of [start, U, D, R, scene, resend]) {
+        assert.ok(!overlap(place, Q) && !overlap(place, over[size].leave));
+      }
+      assert.ok(!overlap(Q, leave));
+      assert.deepEqual(over[size].leave, leave);
+    }
+  });
+
+  test(`so do the screens of links, in ${locale}`, async (t) => {
+    const page = await open(t, `${server.url}/#broken`, { locale, reducedMotion: "reduce" });
+    await surveyAll(page, "damaged");
+    await page.goto(`${server.url}/#seed=a&check=wrong&size=20`);
+    await surveyAll(page, "invited");
+    await page.click("#start");
+    await settled(page);
+    await surveyAll(page, "another bridge");
+    const game = await server.play(await server.create("UUU"), "DQ");
+    await page.goto(`${server.url}/#watch=${(await server.watchPath(game)).split("/")[2]}`);
+    await surveyAll(page, "warned");
+    await page.click("#watch");
+    await settled(page);
+    await surveyAll(page, "watching");
+  });
+}
+
+test("the stage's text grows with the reader's, where there is room", async (t) => {
+  const page = await open(t, server.url, { viewport: { width: 1280, height: 1000 } });
+  await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
+  const size = await page.$eval("#advice", (advice) => getComputedStyle(advice).fontSize);
+  assert.equal(size, "32px");
+});
+
+test("after Back, the slider and the game agree", async (t) => {
+  const page = await open(t, server.url);
+  await page.fill("#size", "12");
+  await page.goto(`${server.url}/healthz`);
+  await page.goBack();
+  const size = Number(await page.inputValue("#size"));
+  assert.equal(await page.textContent("#chosen"), `${size} tiles`);
+  await page.click("#start");
+  assert.equal((await settled(page)).size, size);
+});
+
+test("a map of twenty tiles is whole on a desktop", async (t) => {
+  const page = await open(t, server.url, { viewport: { width: 1280, height: 800 } });
+  await server.play(await start(page, "UD".repeat(10)), "UD".repeat(10));
+  await page.reload();
+  await shows(page, "#progress", "20 / 20");
+  assert.ok(await page.$eval("#map", (map) => map.scrollWidth <= map.clientWidth));
+  await audit(page, "long");
+});
