@@ -51,7 +51,9 @@ async function round(store, gameCount, countsQueries) {
   const beside = await rate();
   const queries = countsQueries ? await transactionsASecond() : undefined;
 
-  const heard = sockets.filter((_, n) => n % gameCount === 0).map((socket) => once(socket, "data"));
+  const heard = sockets
+    .filter((_, n) => n % gameCount === 0)
+    .map((socket) => once(socket.ref(), "data"));
   const movedAt = performance.now();
   await Promise.all([server.play(games[0], "U"), ...heard]);
   const delay = performance.now() - movedAt;

@@ -19,13 +19,6 @@ import {
 
 const server = await startServer("memory");
 
-/** The way across a seeded bridge, by the hole in the honour system. */
-async function wayOf(seed, size) {
-  let game = await server.createSeeded(seed, size);
-  while (!game.reveal) game = await server.play(game, game.status === "fell" ? "Q" : "U");
-  return game.reveal.bridge;
-}
-
 const wrong = (side) => (side === "U" ? "D" : "U");
 
 /** Plays the page's game on the server, and shows it the outcome. */
@@ -59,12 +52,12 @@ test("today's bridge follows the local date, keeps its day, and builds a streak"
   await page.click("#leave");
   assert.equal((await begin("2027-02-28T23:58:00")).id, first.id);
   await page.clock.setFixedTime("2027-03-01T00:02:00+09:00");
-  await playOut(page, await wayOf("2027-02-28", 10));
+  await playOut(page, await server.wayOf("2027-02-28", 10));
   assert.match(await sharedBy(page, "#share"), /^Cross the Bridge · 2027-02-28\n/);
   assert.deepEqual(await numbers(page), ["1", "1", "1", "1"]);
 
   await begin("2027-03-01T21:29:55");
-  const way = await wayOf("2027-03-01", 10);
+  const way = await server.wayOf("2027-03-01", 10);
   await playOut(page, `${wrong(way[0])}R${way}`);
   await shows(page, "#next", "opens in 2:30:05");
   await audit(page, "daily-won");
@@ -76,10 +69,10 @@ test("today's bridge follows the local date, keeps its day, and builds a streak"
   await audit(page, "daily-done");
 
   await begin("2027-03-02T12:00:00");
-  await playOut(page, `${wrong((await wayOf("2027-03-02", 10))[0])}Q`);
+  await playOut(page, `${wrong((await server.wayOf("2027-03-02", 10))[0])}Q`);
   assert.deepEqual(await numbers(page), ["0", "3", "2", "1"]);
   await begin("2027-03-03T12:00:00");
-  await playOut(page, await wayOf("2027-03-03", 10));
+  await playOut(page, await server.wayOf("2027-03-03", 10));
   assert.equal((await numbers(page))[0], "1");
   await page.clock.setFixedTime("2027-03-05T12:00:00+09:00");
   await until(async () => (await numbers(page))[0] === "0");
@@ -89,7 +82,7 @@ test("the time to the next bridge allows for a change of the clocks", async (t) 
   const page = await open(t, server.url, { timezoneId: "Europe/London" });
   await page.clock.setFixedTime("2027-03-28T00:00:00Z");
   await page.click("#play-today");
-  await playOut(page, await wayOf("2027-03-28", 10));
+  await playOut(page, await server.wayOf("2027-03-28", 10));
   await shows(page, "#next", "opens in 23:00:00");
 });
 
@@ -98,7 +91,7 @@ test("a result is a row for each attempt, with no side, and leads to the same br
   const page = await open(t, `${url}#seed=Grid&size=4`, {
     permissions: ["clipboard-read", "clipboard-write"],
   });
-  const way = await wayOf("grid", 4);
+  const way = await server.wayOf("grid", 4);
   await page.click("#start");
   const game = await playOut(page, `${wrong(way[0])}R${way.slice(0, 2)}${wrong(way[2])}R${way}`);
   await page.click("#share");
@@ -213,7 +206,7 @@ test("a watcher is warned, follows live, rests while hidden, and sees the end", 
   await click(page, "U");
   await shows(watcher, "#headline", "Tile 2 of 3");
   await watcher.keyboard.press("d");
-  await watcher.click(".next[data-side=D]");
+  await watcher.click('[data-tile="2"][data-side=D]');
   await audit(watcher, "watching");
 
   await setHidden(true);

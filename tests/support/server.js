@@ -67,6 +67,13 @@ export class Client {
     return this.#create({ size, seed });
   }
 
+  /** The way across a seeded bridge, from a game that is played only to be revealed. */
+  async wayOf(seed, size) {
+    let game = await this.createSeeded(seed, size);
+    while (!game.reveal) game = await this.play(game, game.status === "fell" ? "Q" : "U");
+    return game.reveal.bridge;
+  }
+
   async watchPath({ id }) {
     return `/watch/${(await this.send("POST", `/games/${id}/watch`)).json.token}`;
   }

@@ -23,12 +23,12 @@ new ResizeObserver(() => follow("instant")).observe(scene);
  * @param {string} side
  * @returns {[look: string, mark: string]}
  */
-function lookOf({ game, queue }, tile, side) {
+function lookOf({ game, entry, queue }, tile, side) {
   const step = game?.steps[tile];
   if (step?.move === side) return step.safe ? ["held", "✓"] : ["broke", "✕"];
   if (game?.reveal?.bridge[tile] === side) return ["", "•"];
   if (step || game?.reveal) return ["passed", ""];
-  if (game?.status !== "playing") return ["", ""];
+  if (game?.status !== "playing" || !entry) return ["", ""];
   if (queue[tile - game.steps.length] === side) return ["chosen", "…"];
   return tile === game.steps.length ? ["next", side === "U" ? "▲" : "▼"] : ["", ""];
 }

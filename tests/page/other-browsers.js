@@ -1,0 +1,79 @@
+// Plays a whole game in Firefox and in WebKitGTK, with a fall, a reload and a shared result. It is
+// not part of the test suite. It needs geckodriver on the PATH, and Debian's firefox-esr,
+// webkit2gtk-driver, xvfb and xauth:
+//
+//     BUILD=build/release xvfb-run -a node tests/page/other-browsers.js
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import test from "node:test";
+import { Client, startServer } from "../support/server.js";
+import { freePort, launch, sleep, until } from "../support/tools.js";
+
+const server = await startServer("memory");
+
+async function openSession(t, driver, capabilities) {
+  const client = new Client(await freePort());
+  launch([driver, `--port=${client.port}`]);
+  await client.untilStatus("/status", 200);
+  const call = async (method, path, body) => {
+    const { status, json } = await client.send(method, path, body);
+    assert.equal(status, 200, `${path}: ${json?.value?.message}`);
+    return json.value;
+  };
+  const session = await call("POST", "/session", { capabilities: { alwaysMatch: capabilities } });
+  t.diagnostic(`${session.capabilities.browserName} ${session.capabilities.browserVersion}`);
+  t.after(() => call("DELETE", `/session/${session.sessionId}`));
+  return (path, body) => call(body ? "POST" : "GET", `/session/${session.sessionId}${path}`, body);
+}
+
+for (const [driver, capabilities] of Object.entries({
+  geckodriver: { "moz:firefoxOptions": { prefs: { "network.dns.disabled": true } } },
+  WebKitWebDriver: {},
+})) {
+  test(`a whole game through ${driver}`, async (t) => {
+    const command = await openSession(t, driver, capabilities);
+    const evaluate = (value) => command("/execute/sync", { script: `return ${value}`, args: [] });
+    const text = (id) => evaluate(`document.getElementById("${id}").textContent`);
+    const click = async (id) => {
+      await sleep(300);
+      await until(() =>
+        evaluate(`document.querySelector("#${id}:not([hidden], [aria-disabled=true])")`),
+      );
+      const found = await command("/element", { using: "css selector", value: `#${id}` });
+      await command(`/element/${Object.values(found)[0]}/click`, {});
+    };
+    const type = (keys) => {
+      const strokes = [...keys].flatMap((value) => [
+        { type: "keyDown", value },
+        { type: "keyUp", value },
+      ]);
+      return command("/actions", { actions: [{ type: "key", id: "keys", actions: strokes }] });
+    };
+    const seed = "other-browsers";
+    const way = await server.wayOf(seed, 6);
+
+    await command("/url", { url: `${server.url}/#seed=${seed}&size=6` });
+    await click("start");
+    for (const side of way.slice(0, 3)) await click(side);
+    await click(way[3] === "U" ? "D" : "U");
+    await until(async () => (await text("headline")).includes("fell"));
+    await command("/refresh", {});
+    await click("R");
+    await type(way.slice(0, 4).toLowerCase());
+    await until(async () => (await text("progress")) === "4 / 6");
+    for (const side of way.slice(4)) await click(side);
+    await until(async () => (await text("verdict")).includes("Checked"));
+    assert.equal(await text("outcome"), "Result: success\nAttempts: 2");
+    if (process.env.SCREENSHOTS) {
+      await sleep(2500);
+      writeFileSync(
+        `${process.env.SCREENSHOTS}/${driver}.png`,
+        await command("/screenshot"),
+        "base64",
+      );
+    }
+    await click("share");
+    await until(() => evaluate("document.querySelector('#sheet').open"));
+    assert.match(await evaluate("document.querySelector('#shared').value"), /\n🟩🟩🟩💥\n/);
+  });
+}
