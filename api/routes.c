@@ -11,6 +11,7 @@ static const struct {
     {game_routes, true}, {watching_routes, true}, {service_routes, false}, {file_routes, false}};
 
 static bool matches(const char *pattern, const char *path, Match *match) {
+    const char *start = path;
     while (*pattern) {
         if (*pattern == '{') {
             match->parameter = path;
@@ -23,12 +24,13 @@ static bool matches(const char *pattern, const char *path, Match *match) {
         }
     }
     // The page takes no second slash: its relative URLs would all miss.
-    return !*path || (strcmp(path, "/") == 0 && path[-1] != '/');
+    return !*path || (strcmp(path, "/") == 0 && path > start + 1);
 }
 
 // HTTP/1.1 must accept the absolute form.
 static const char *without_origin(const char *path) {
-    if (*path == '/' || (strncasecmp(path, "http://", 7) && strncasecmp(path, "https://", 8)))
+    if (*path == '/' ||
+        (strncasecmp(path, "http://", 7) != 0 && strncasecmp(path, "https://", 8) != 0))
         return path;
     const char *slash = strchr(strstr(path, "//") + 2, '/');
     return slash ? slash : "/";

@@ -87,11 +87,12 @@ static bool add_origin(const Setting *setting, char *origin) {
 static bool read_origins(const Setting *setting) {
     const TextList *origins = setting->field;
     size_t before = origins->count;
-    for (char *rest = setting->value; rest;) {
+    char *rest = setting->value;
+    do {
         char *origin = text_trim(strsep(&rest, ","));
         if (*origin && !add_origin(setting, origin))
             return false;
-    }
+    } while (rest);
     return origins->count > before || must_be(setting, "an origin such as https://example.com");
 }
 

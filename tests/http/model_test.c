@@ -86,7 +86,7 @@ static char likely_action(const Model *model) {
     size_t tile = strlen(model->moves);
     if (model->stubborn && model->attempts < 28) {
         bool falls = !model->bridge[tile] || !model->bridge[tile + 1] || random_below(3) == 0;
-        return is(model, "fell") ? 'R' : "DU"[(model->bridge[tile] == 'U') != falls];
+        return "DUR"[is(model, "fell") ? 2 : (model->bridge[tile] == 'U') != falls];
     }
     if (random_below(4) == 0 || is(model, "won") || is(model, "quit"))
         return "UDRQ"[random_below(4)];
