@@ -42,18 +42,22 @@ async function round(store, gameCount, countsQueries) {
   const rate = async () => (await load(server, 256, 2)).rate;
   await load(server, 256, 1);
   const [before, bytesBefore] = [await rate(), resident(server)];
-  const sockets = await inBatches(WATCHERS, (n) =>
-    server.socket(`GET ${paths[n % gameCount]}?after=0 HTTP/1.1\r\nHost: test\r\n\r\n`),
-  );
+  // As a real watcher does, each reads the game first, which makes its connection's pool resident.
+  const sockets = await inBatches(WATCHERS, async (n) => {
+    const request = (query = "") =>
+      `GET ${paths[n % gameCount]}${query} HTTP/1.1\r\nHost: a\r\n\r\n`;
+    const socket = (await server.socket(request())).ref();
+    await until(() => socket.received.endsWith("}\n"));
+    socket.write(request("?after=0"));
+    return socket;
+  });
   await until(async () => (await server.metric("bridge_http_connections")) > WATCHERS);
   await sleep(300);
   const bytes = (resident(server) - bytesBefore) / WATCHERS;
   const beside = await rate();
   const queries = countsQueries ? await transactionsASecond() : undefined;
 
-  const heard = sockets
-    .filter((_, n) => n % gameCount === 0)
-    .map((socket) => once(socket.ref(), "data"));
+  const heard = sockets.filter((_, n) => n % gameCount === 0).map((socket) => once(socket, "data"));
   const movedAt = performance.now();
   await Promise.all([server.play(games[0], "U"), ...heard]);
   const delay = performance.now() - movedAt;
