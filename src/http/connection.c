@@ -17,7 +17,7 @@ enum { POOL_SIZE = 32 * 1024 };
 static void set_stage(Connection *connection, Stage stage) {
     Roster *roster = connection->roster;
     roster->waiting += (stage == STAGE_WAITING) - (connection->stage == STAGE_WAITING);
-    roster->progressed = true;
+    roster->progressed |= stage == STAGE_ANSWERING || roster->waiting < MANY_WAITING;
     connection->stage = stage;
 }
 

@@ -62,7 +62,7 @@ struct Roster {
     Connection *arriving; // the one that libmicrohttpd is being given
     int64_t run_at;       // when the daemon's latest run began
     int waiting;          // those at STAGE_WAITING
-    bool progressed;      // some request has moved on
+    bool progressed;      // the daemon is to be run again at once
 };
 
 void roster_adopt(Roster *roster, Connection *connection);
