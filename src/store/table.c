@@ -104,10 +104,6 @@ void table_remove(Table *table, const uint8_t id[static ID_SIZE]) {
         settle(table, last, table->slots[slot].place);
 }
 
-const Slot *table_earliest(const Table *table) {
-    return table->count ? &table->slots[table->heap[1]] : NULL;
-}
-
 size_t table_expired(const Table *table, int64_t now, const Slot **found, size_t limit) {
     uint32_t waiting[64] = {1}; // a walk of the heap's top: at most one place for each level
     size_t count = 0;

@@ -32,8 +32,6 @@ const Slot *table_find(const Table *table, const uint8_t id[static ID_SIZE]);
 void table_put(Table *table, const Record *record, int64_t row);
 void table_remove(Table *table, const uint8_t id[static ID_SIZE]);
 
-// The game that expires first, or NULL if there is none.
-const Slot *table_earliest(const Table *table);
 // Counts expired games, up to `limit`, and lists them in `found` unless that is NULL.
 size_t table_expired(const Table *table, int64_t now, const Slot **found, size_t limit);
 // The number of unexpired games, in a bounded time: while thousands of expired ones await their

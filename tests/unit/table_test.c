@@ -28,7 +28,7 @@ static void check(const Table *table, const int64_t *expiries, int64_t now) {
         earliest = expiries[number] < earliest ? expiries[number] : earliest;
     }
     assert_int_equal(table->count, held);
-    assert_int_equal(held ? table_earliest(table)->record.expires_at : INT64_MAX, earliest);
+    assert_int_equal(held ? table->slots[table->heap[1]].record.expires_at : INT64_MAX, earliest);
     assert_int_equal(table_expired(table, now, NULL, SIZE_MAX), expired);
     assert_int_equal(table_live(table, now), held - expired);
     const Slot *found[5];
@@ -63,9 +63,9 @@ TEST(a_table_of_one_reuses_its_slot) {
         Record record = game(number, 1);
         table_put(&table, &record, number);
         assert_ptr_equal(find(&table, number), &table.slots[1]);
-        table_remove(&table, table_earliest(&table)->record.id);
+        table_remove(&table, record.id);
         assert_null(find(&table, number));
-        assert_null(table_earliest(&table));
+        assert_int_equal(table.count, 0);
     }
     table_destroy(&table);
 }
