@@ -7,8 +7,9 @@ info:
     holds. After a fall, retry the same bridge (`R`) or quit (`Q`).
 
     **The one rule for clients:** send `version` with every move and command. After a timeout or
-    any 5xx, send the same bytes again. On a 409, take its `game`. Never go back to a lower
-    `version`.
+    any 5xx, send the same bytes again. On a 409, take its `game`, even if its `version` is lower,
+    as it is after a backup has been restored. Have one action under way at a time, and ignore
+    late replies to one that has been answered.
 
     The schemas give the clean form of each request. The server also takes any or no
     `Content-Type`, a UTF-8 byte-order mark, member names in any letter case, a number written as
