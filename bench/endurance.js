@@ -23,7 +23,8 @@ async function restart() {
       const server = await startPinned(file);
       seconds.push((performance.now() - started) / 1000);
       bytes.push(resident(server));
-      assert.ok(server.process.err.includes(`with ${games} games`), server.process.err);
+      // Their expiries are spread evenly, so the first few may have passed.
+      assert.ok((await server.metric("bridge_games_live")) > games - 100, server.process.err);
       await server.stop();
     }
     const sizes = [percentile(bytes), statSync(file).size].map(megabytes);

@@ -23,7 +23,7 @@ async function inBatches(count, make) {
 
 async function transactionsASecond() {
   const total = () => Number(cluster.sql("SELECT sum(xact_commit) FROM pg_stat_database"));
-  await sleep(2500); // the database publishes its counts late
+  await sleep(11000); // an idle backend publishes its counts up to 10 seconds late
   const before = total();
   await sleep(5000);
   return (total() - before - 2) / 5; // less the two of asking
