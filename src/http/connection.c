@@ -10,17 +10,6 @@
 // and a cookie takes twice its size.
 enum { POOL_SIZE = 32 * 1024 };
 
-// Suspending and resuming cost several system calls, more than a change's share of a commit. So a
-// brief wait is left with libmicrohttpd, which just asks again in each run.
-#define BRIEF_WAIT (50 * MILLISECOND)
-
-static void set_stage(Connection *connection, Stage stage) {
-    Roster *roster = connection->roster;
-    roster->waiting += (stage == STAGE_WAITING) - (connection->stage == STAGE_WAITING);
-    roster->progressed |= stage == STAGE_ANSWERING || roster->waiting < MANY_WAITING;
-    connection->stage = stage;
-}
-
 // Decoding the path would make a slash of %2F, and cut it short at %00.
 static size_t keep_escapes(void *context, struct MHD_Connection *handle, char *text) {
     return strlen(text);
@@ -29,7 +18,7 @@ static size_t keep_escapes(void *context, struct MHD_Connection *handle, char *t
 static void *on_request_line(void *context, const char *target, struct MHD_Connection *handle) {
     Connection *connection =
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    set_stage(connection, STAGE_HEADERS);
+    connection->stage = STAGE_HEADERS;
     connection->request = (Request){.started_at = clock_ticks()};
     memset(connection->state, 0, connection->roster->shared->config.state_size);
     return connection;
@@ -77,18 +66,15 @@ static enum MHD_Result send_reply(Connection *connection, const Reply *reply) {
 static enum MHD_Result serve(Connection *connection) {
     const Shared *shared = connection->roster->shared;
     Reply reply;
-    HttpProgress progress = enter_handler(connection, &reply);
-    if (progress != HTTP_ANSWERED) {
+    if (enter_handler(connection, &reply) == HTTP_WAITS) {
         // It may have been woken already, but only this thread reads the inbox.
-        set_stage(connection, STAGE_WAITING);
-        connection->suspend_at =
-            progress == HTTP_WAITS_BRIEFLY ? connection->request.started_at + BRIEF_WAIT : 0;
+        connection->stage = STAGE_WAITING;
         roster_stop_clock(connection);
         return MHD_YES;
     }
     if (shared->crowded || shared->stopped_at)
         reply_add_header(&reply, "Connection", "close");
-    set_stage(connection, STAGE_ANSWERING);
+    connection->stage = STAGE_ANSWERING;
     roster_restart_clock(connection);
     return send_reply(connection, &reply);
 }
@@ -102,7 +88,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, 
     Connection *connection = *state;
     Request *request = &connection->request;
     if (connection->stage == STAGE_HEADERS) {
-        set_stage(connection, STAGE_BODY);
+        connection->stage = STAGE_BODY;
         request->method = method;
         request->path = path;
         request->peer = peer_of(&connection->address);
@@ -115,10 +101,10 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, 
         *size = 0;
     } else if (connection->stage != STAGE_WAITING) {
         return serve(connection);
-    } else if (connection->roster->run_at >= connection->suspend_at) {
+    } else {
         // Never in the call that began the wait: libmicrohttpd would then read the socket after the
         // resume, and drop a client that has shut down its sending side.
-        set_stage(connection, STAGE_SUSPENDED);
+        connection->stage = STAGE_SUSPENDED;
         MHD_suspend_connection(handle);
     }
     return MHD_YES;
@@ -130,13 +116,13 @@ static void end_request(Connection *connection) {
     Reply reply = {0};
     connection->request.method = connection->request.path = "";
     if (connection->stage == STAGE_WAITING ||
-        (connection->stage == STAGE_WOKEN && enter_handler(connection, &reply) != HTTP_ANSWERED)) {
-        set_stage(connection, STAGE_ABANDONED);
+        (connection->stage == STAGE_WOKEN && enter_handler(connection, &reply) == HTTP_WAITS)) {
+        connection->stage = STAGE_ABANDONED;
         return;
     }
     free(reply.allocated);
     request_release(&connection->request);
-    set_stage(connection, STAGE_IDLE);
+    connection->stage = STAGE_IDLE;
     if (!connection->handle)
         roster_forget(connection);
 }
@@ -155,7 +141,7 @@ void http_wake(Request *request) {
 
 void connection_wake(Connection *connection) {
     Stage stage = connection->stage;
-    set_stage(connection, STAGE_WOKEN);
+    connection->stage = STAGE_WOKEN;
     if (stage == STAGE_SUSPENDED)
         MHD_resume_connection(connection->handle);
     else if (stage == STAGE_ABANDONED)

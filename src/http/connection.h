@@ -3,10 +3,6 @@
 
 #include "roster.h"
 
-// Each run of the daemon visits every handler that is waiting. Once there are this many, new
-// requests are left to gather until a wake-up, or for a millisecond, and are then read in one run.
-enum { MANY_WAITING = 96 };
-
 // A daemon with no socket and no thread of its own, whose connections are the roster's.
 struct MHD_Daemon *connection_start_daemon(Roster *roster);
 // What http_wake asks for, on the connection's own thread.
