@@ -76,7 +76,7 @@ async function crowd() {
 }
 
 async function soak() {
-  const millions = [1, 2, 3, 4, 5];
+  const millions = [1, 2, 3];
   const rows = [];
   for (const [name, store] of Object.entries({ memory: "memory", file: `${scratch()}/games.db` })) {
     const server = await startPinned(store, ["--ttl", 5]);

@@ -5,7 +5,7 @@ import { cluster, stores } from "./contenders.js";
 import { load, percentile, printTable, resident, spread, startPinned } from "./measure.js";
 
 const WATCHERS = 8000;
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 
 /**
  * @template T
