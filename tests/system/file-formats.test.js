@@ -28,7 +28,7 @@ test("an old game lists its falls only if none was missed", async () => {
 for (const journal of ["DELETE", "WAL"]) {
   test(`an upgrade killed at any write leaves one format or the other (${journal})`, async () => {
     const formats = new Set();
-    for (const call of ["pwrite64", "fdatasync", "unlink"]) {
+    for (const call of ["pwrite64", "fdatasync", "fsync", "unlink"]) {
       for (let when = 1, killed = true; killed; when++) {
         const file = fixtureFile(1);
         output("sqlite3", [file, `PRAGMA journal_mode = ${journal}`]);
