@@ -75,7 +75,7 @@ HttpProgress api_handle(void *context, Request *request, void *state, Reply *rep
     reply_add_header(reply, "X-Content-Type-Options", "nosniff");
     Problem problem = woken ? woken(exchange) : begin(api, request, exchange);
     if (exchange->waiting)
-        return HTTP_WAITS;
+        return exchange->waits_long ? HTTP_WAITS_LONG : HTTP_WAITS_BRIEFLY;
     if (problem)
         errors_answer(exchange, problem);
     cors_expose(&api->config->cors_origins, request, reply);

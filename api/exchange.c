@@ -13,6 +13,7 @@ Problem exchange_ask(Exchange *exchange, StoreVerb verb, Handler *then) {
     if (store_submit(exchange->api->store, &exchange->op) == STORE_FINISHED)
         return then(exchange);
     exchange->waiting = then;
+    exchange->waits_long = verb == STORE_WATCH;
     return PROBLEM_NONE;
 }
 

@@ -58,6 +58,7 @@ struct Exchange {
     StoreOp op;
     bool has_id;      // `op.record.id` is set: at first, from the path
     Handler *waiting; // what goes on once the store has answered
+    bool waits_long;
     char subject[64]; // what a problem's text leads up to
 };
 

@@ -4,7 +4,7 @@ import { sleep } from "../tests/support/tools.js";
 import { checkPeer, contenders, gameLength, replyLength, startPeer, stores } from "./contenders.js";
 import * as measure from "./measure.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 11);
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const CONNECTIONS = (process.env.CONNECTIONS ?? "1,256").split(",").map(Number);
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(contenders);

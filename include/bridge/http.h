@@ -71,7 +71,8 @@ typedef enum {
     HTTP_ANSWERED,
     // The handler is entered again after http_wake, even if the client has gone by then. Waiting
     // holds no thread, and does not count against the timeout.
-    HTTP_WAITS,
+    HTTP_WAITS_BRIEFLY, // usually for a few milliseconds
+    HTTP_WAITS_LONG,
 } HttpProgress;
 
 // From any thread, once for each wait.

@@ -10,6 +10,18 @@
 // and a cookie takes twice its size.
 enum { POOL_SIZE = 32 * 1024 };
 
+// To resume one connection, libmicrohttpd walks all that are suspended, so 8,000 watchers would
+// cost the players a fifth of their speed. A brief wait is therefore left unsuspended, and
+// libmicrohttpd just asks again in each run.
+#define BRIEF_WAIT (50 * MILLISECOND)
+
+static void set_stage(Connection *connection, Stage stage) {
+    Roster *roster = connection->roster;
+    roster->waiting += (stage == STAGE_WAITING) - (connection->stage == STAGE_WAITING);
+    roster->progressed = true;
+    connection->stage = stage;
+}
+
 // Decoding the path would make a slash of %2F, and cut it short at %00.
 static size_t keep_escapes(void *context, struct MHD_Connection *handle, char *text) {
     return strlen(text);
@@ -18,7 +30,7 @@ static size_t keep_escapes(void *context, struct MHD_Connection *handle, char *t
 static void *on_request_line(void *context, const char *target, struct MHD_Connection *handle) {
     Connection *connection =
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    connection->stage = STAGE_HEADERS;
+    set_stage(connection, STAGE_HEADERS);
     connection->request = (Request){.started_at = clock_ticks()};
     memset(connection->state, 0, connection->roster->shared->config.state_size);
     return connection;
@@ -66,15 +78,18 @@ static enum MHD_Result send_reply(Connection *connection, const Reply *reply) {
 static enum MHD_Result serve(Connection *connection) {
     const Shared *shared = connection->roster->shared;
     Reply reply;
-    if (enter_handler(connection, &reply) == HTTP_WAITS) {
+    HttpProgress progress = enter_handler(connection, &reply);
+    if (progress != HTTP_ANSWERED) {
         // It may have been woken already, but only this thread reads the inbox.
-        connection->stage = STAGE_WAITING;
+        set_stage(connection, STAGE_WAITING);
+        connection->suspend_at =
+            progress == HTTP_WAITS_BRIEFLY ? connection->request.started_at + BRIEF_WAIT : 0;
         roster_stop_clock(connection);
         return MHD_YES;
     }
     if (shared->crowded || shared->stopped_at)
         reply_add_header(&reply, "Connection", "close");
-    connection->stage = STAGE_ANSWERING;
+    set_stage(connection, STAGE_ANSWERING);
     roster_restart_clock(connection);
     return send_reply(connection, &reply);
 }
@@ -88,7 +103,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, 
     Connection *connection = *state;
     Request *request = &connection->request;
     if (connection->stage == STAGE_HEADERS) {
-        connection->stage = STAGE_BODY;
+        set_stage(connection, STAGE_BODY);
         request->method = method;
         request->path = path;
         request->peer = peer_of(&connection->address);
@@ -101,10 +116,10 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, 
         *size = 0;
     } else if (connection->stage != STAGE_WAITING) {
         return serve(connection);
-    } else {
+    } else if (connection->roster->run_at >= connection->suspend_at) {
         // Never in the call that began the wait: libmicrohttpd would then read the socket after the
         // resume, and drop a client that has shut down its sending side.
-        connection->stage = STAGE_SUSPENDED;
+        set_stage(connection, STAGE_SUSPENDED);
         MHD_suspend_connection(handle);
     }
     return MHD_YES;
@@ -116,13 +131,13 @@ static void end_request(Connection *connection) {
     Reply reply = {0};
     connection->request.method = connection->request.path = "";
     if (connection->stage == STAGE_WAITING ||
-        (connection->stage == STAGE_WOKEN && enter_handler(connection, &reply) == HTTP_WAITS)) {
-        connection->stage = STAGE_ABANDONED;
+        (connection->stage == STAGE_WOKEN && enter_handler(connection, &reply) != HTTP_ANSWERED)) {
+        set_stage(connection, STAGE_ABANDONED);
         return;
     }
     free(reply.allocated);
     request_release(&connection->request);
-    connection->stage = STAGE_IDLE;
+    set_stage(connection, STAGE_IDLE);
     if (!connection->handle)
         roster_forget(connection);
 }
@@ -141,7 +156,7 @@ void http_wake(Request *request) {
 
 void connection_wake(Connection *connection) {
     Stage stage = connection->stage;
-    connection->stage = STAGE_WOKEN;
+    set_stage(connection, STAGE_WOKEN);
     if (stage == STAGE_SUSPENDED)
         MHD_resume_connection(connection->handle);
     else if (stage == STAGE_ABANDONED)

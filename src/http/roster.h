@@ -41,6 +41,7 @@ struct Connection {
     socklen_t address_size;
     struct MHD_Connection *handle; // NULL unless libmicrohttpd has the socket
     Stage stage;
+    int64_t suspend_at;           // while it is STAGE_WAITING
     Queue *queue;                 // the one that it is in, or NULL
     TAILQ_ENTRY(Connection) link; // its place there
     int64_t since;                // when it joined that
@@ -59,6 +60,9 @@ struct Roster {
     Queue lingering; // those that libmicrohttpd has closed, but that are still being read
     Closing closing;
     Connection *arriving; // the one that libmicrohttpd is being given
+    int64_t run_at;       // when the daemon's latest run began
+    int waiting;          // those at STAGE_WAITING
+    bool progressed;      // some request has moved on
 };
 
 void roster_adopt(Roster *roster, Connection *connection);

@@ -59,10 +59,11 @@ static void do_tasks(Roster *roster) {
     }
 }
 
-// The daemon has no timeouts, so any that it reports means work to do.
+// The daemon has no timeouts, so any that it reports means work to do. But it counts a handler that
+// waits as work, and then only a run that moved nothing on shows that there is none.
 static int poll_timeout_ms(const Roster *roster) {
     if (MHD_get_timeout(roster->daemon, &(MHD_UNSIGNED_LONG_LONG){0}) == MHD_YES)
-        return 0;
+        return roster->waiting > 0 && !roster->progressed ? 1 : 0;
     return roster->load > 0 ? EXPIRY_INTERVAL_MS : -1;
 }
 
@@ -77,15 +78,16 @@ static void *run(void *context) {
     };
     for (int64_t expire_at = 0; !roster->shared->stopped_at || roster->load > 0;) {
         poll(sources, COUNT_OF(sources), poll_timeout_ms(roster));
-        int64_t now = clock_ticks();
+        roster->run_at = clock_ticks();
+        roster->progressed = false;
         if (sources[0].revents)
             do_tasks(roster);
         if (sources[1].revents)
             roster_drain(roster);
         MHD_run(roster->daemon);
-        if (now >= expire_at) {
-            roster_expire(roster, now);
-            expire_at = now + EXPIRY_INTERVAL_MS * MILLISECOND;
+        if (roster->run_at >= expire_at) {
+            roster_expire(roster, roster->run_at);
+            expire_at = roster->run_at + EXPIRY_INTERVAL_MS * MILLISECOND;
         }
         publish_oldest(roster);
     }
