@@ -4,6 +4,7 @@
 /** @import { Say } from "./text.js" */
 import { dayName, statistics, timeToNextDay } from "./daily.js";
 import { element, setChildren, setText } from "./dom.js";
+import { sayResult } from "./text.js";
 
 /**
  * @param {Say} say
@@ -26,9 +27,8 @@ function drawUnfinished(say, { screen, unfinished }) {
 function drawDaily(say, { screen, days, entry, game }) {
   const finishedHere = entry?.day && game?.reveal ? [entry] : [];
   const today = [...days, ...finishedHere].find(({ day }) => day === dayName());
-  const result = today && say(today.status === "won" ? "success" : "failure", today.attempts);
   element("daily").hidden = screen !== "start" && finishedHere.length === 0;
-  setText(element("today"), result?.replace("\n", " · ") ?? say("dailyAdvice"));
+  setText(element("today"), today ? sayResult(say, today) : say("dailyAdvice"));
   setText(element("next"), today ? say("nextBridge", timeToNextDay()) : "");
   element("play-today").hidden = Boolean(today);
   element("share-today").hidden = !today || screen !== "start";

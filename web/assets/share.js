@@ -4,6 +4,7 @@
 /** @import { Say } from "./text.js" */
 import { element, setText } from "./dom.js";
 import { bridgeLink } from "./links.js";
+import { sayResult } from "./text.js";
 
 /**
  * A row for each attempt, which shows how far it got but no side.
@@ -16,7 +17,7 @@ export function resultText(say, entry) {
   if (falls.length < (status === "won" ? attempts - 1 : attempts)) rows.push("…");
   if (status === "won") rows.push(`${"🟩".repeat(size)}🏁`);
   const title = `${say("title")} · ${day ?? say("tiles", size)}`;
-  const outcome = say(status === "won" ? "success" : "failure", attempts).replace("\n", " · ");
+  const outcome = sayResult(say, entry);
   return [title, outcome, ...rows, ...(entry.seed ? [bridgeLink(entry)] : [])].join("\n");
 }
 

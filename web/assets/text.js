@@ -221,3 +221,12 @@ export function speaker(language) {
   const words = language === "ko" ? ko : en;
   return (key, ...values) => words[key].replace(/\{(\d)\}/g, (_, index) => `${values[index]}`);
 }
+
+/**
+ * A finished game's result, in the console's words.
+ * @param {Say} say
+ * @param {{status: string, attempts: number}} game
+ * @param {string} [separator] between its two lines
+ */
+export const sayResult = (say, { status, attempts }, separator = " · ") =>
+  say(status === "won" ? "success" : "failure", attempts).replace("\n", separator);

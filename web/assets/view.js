@@ -5,7 +5,7 @@
 import { drawCards } from "./cards.js";
 import { element, setText } from "./dom.js";
 import { drawScene } from "./scene.js";
-import { speaker } from "./text.js";
+import { sayResult, speaker } from "./text.js";
 import { counts, nextTile } from "./turns.js";
 
 /**
@@ -76,7 +76,7 @@ function drawBanner(say, state) {
  */
 function drawControls(say, state) {
   const { game, screen, token, size } = state;
-  const result = game?.reveal && say(game.status === "won" ? "success" : "failure", game.attempts);
+  const result = game?.reveal && sayResult(say, game, "\n");
   setText(element("outcome"), result ?? say(token ? "live" : "notLive"));
   setText(element("leave"), say(screen === "game" && result ? "again" : "leave"));
   setText(element("chosen"), say("tiles", size));
