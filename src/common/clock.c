@@ -9,14 +9,16 @@ int64_t clock_ticks(void) {
 }
 
 int64_t clock_now(void) {
-    struct timespec now; // not time(), which lags by up to a kernel tick
+    struct timespec now; // time() would lag by up to a kernel tick.
     clock_gettime(CLOCK_REALTIME, &now);
     return now.tv_sec;
 }
 
 char *clock_write(int64_t seconds, char text[static CLOCK_TEXT_SIZE]) {
+    time_t time = seconds;
     struct tm parts;
-    strftime(text, CLOCK_TEXT_SIZE, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){seconds}, &parts));
+    gmtime_r(&time, &parts);
+    strftime(text, CLOCK_TEXT_SIZE, "%Y-%m-%dT%H:%M:%SZ", &parts);
     return text;
 }
 

@@ -17,11 +17,14 @@
 // one pipe.
 bool log_write(int descriptor, const char *line, size_t size) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    struct pollfd stream = {.fd = descriptor, .events = POLLOUT};
+    ssize_t written = -1;
     pthread_mutex_lock(&lock);
-    bool written = poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, 0) == 1 &&
-                   write(descriptor, line, size) == (ssize_t)size;
+    bool has_room = poll(&stream, 1, 0) == 1;
+    if (has_room)
+        written = write(descriptor, line, size);
     pthread_mutex_unlock(&lock);
-    return written;
+    return written == (ssize_t)size;
 }
 
 __attribute__((format(printf, 2, 0))) static void write_line(const char *prefix, const char *format,
@@ -37,7 +40,10 @@ __attribute__((format(printf, 2, 0))) static void write_line(const char *prefix,
 bool log_is_due(_Atomic int64_t *due_at) {
     int64_t now = clock_ticks();
     int64_t due = *due_at;
-    return now >= due && atomic_compare_exchange_strong(due_at, &due, now + 60 * SECOND);
+    if (now < due)
+        return false;
+    // Of several threads that find the warning due, only one succeeds in postponing it.
+    return atomic_compare_exchange_strong(due_at, &due, now + 60 * SECOND);
 }
 
 void log_line(const char *format, ...) {

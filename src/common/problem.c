@@ -4,7 +4,11 @@
 #include <string.h>
 
 // clang-format off
-#define ROW(status, code, english, korean) {status, code, {"[ERROR] " english, "[ERROR] " korean}}
+#define ROW(http_status, error_code, english, korean) { \
+    .status = (http_status), \
+    .code = (error_code), \
+    .text = {[ENGLISH] = "[ERROR] " english, [KOREAN] = "[ERROR] " korean}, \
+}
 
 #define NOT_JSON ROW(400, "invalid_json", \
     "The body must be one JSON object and nothing else. It breaks at byte offset: ", \
@@ -112,7 +116,8 @@ static const ProblemInfo problems[] = {
     [PROBLEM_STORE_UNAVAILABLE] = ROW(503, "store_unavailable",
         "The game store is unavailable. Send the same request again.",
         "게임 저장소를 사용할 수 없습니다. 같은 요청을 다시 보내 주세요."),
-    [PROBLEM_INPUT_ENDED] = ROW(0, NULL, // the console's alone
+    // Only the console reports these two, so they have no status and no code.
+    [PROBLEM_INPUT_ENDED] = ROW(0, NULL,
         "The input ended before the game did.",
         "게임이 끝나기 전에 입력이 끝났습니다."),
     [PROBLEM_LINE_TOO_LONG] = ROW(0, NULL,
@@ -141,7 +146,7 @@ const char *problem_hint(Hint hint, Language language) {
 }
 
 static bool is_one_of(const char *text, const char *letters) {
-    return text[0] && !text[1] && strchr(letters, text[0]);
+    return strlen(text) == 1 && strchr(letters, text[0]) != NULL;
 }
 
 Problem problem_with_move(const char *text) {

@@ -5,24 +5,32 @@
 
 #include <time.h>
 
-static void *run(void *context) {
+static struct timespec time_after(int64_t microseconds) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    int64_t then = now.tv_sec * SECOND + now.tv_nsec / 1000 + microseconds;
+    return (struct timespec){.tv_sec = then / SECOND, .tv_nsec = then % SECOND * 1000};
+}
+
+static void *run_ticker(void *context) {
     Ticker *ticker = context;
-    struct timespec until;
-    do {
+    bool stopped = false;
+    while (!stopped) {
         int64_t pause = ticker->chore(ticker->context);
-        int64_t end = clock_ticks() + pause;
-        until = (struct timespec){end / SECOND, end % SECOND * 1000};
-    } while (sem_clockwait(&ticker->stop, CLOCK_MONOTONIC, &until) != 0);
+        struct timespec end_of_pause = time_after(pause);
+        stopped = sem_clockwait(&ticker->stop, CLOCK_MONOTONIC, &end_of_pause) == 0;
+    }
     return NULL;
 }
 
 bool ticker_start(Ticker *ticker, Chore *chore, void *context) {
     *ticker = (Ticker){.chore = chore, .context = context};
     sem_init(&ticker->stop, 0, 0);
-    if (pthread_create(&ticker->thread, NULL, run, ticker) == 0)
-        return true;
-    ticker->chore = NULL;
-    return log_error("cannot start a thread");
+    if (pthread_create(&ticker->thread, NULL, run_ticker, ticker) != 0) {
+        ticker->chore = NULL;
+        return log_error("cannot start a thread");
+    }
+    return true;
 }
 
 void ticker_stop(Ticker *ticker) {

@@ -2,10 +2,19 @@
 // input, which ends the loop.
 #include "views.h"
 
-static bool start(const Console *console, BridgeGame *game) {
-    Bridge bridge = console->preset;
+static bool choose_bridge(const Console *console, Bridge *bridge) {
     int size = read_bridge_size(console);
-    if (!size || (!bridge.size && bridge_make(&bridge, size, console->generator) != BRIDGE_OK))
+    if (size == 0)
+        return false;
+    if (console->preset.size == 0)
+        return bridge_make(bridge, size, console->generator) == BRIDGE_OK;
+    *bridge = console->preset;
+    return true;
+}
+
+static bool start(const Console *console, BridgeGame *game) {
+    Bridge bridge;
+    if (!choose_bridge(console, &bridge))
         return false;
     print_blank_line(console);
     *game = bridge_game_start(bridge);
@@ -32,5 +41,7 @@ static bool finish(const Console *console, BridgeGame *game) {
 bool console_play(const Console *console) {
     BridgeGame game;
     print_welcome(console);
-    return start(console, &game) && finish(console, &game);
+    if (!start(console, &game))
+        return false;
+    return finish(console, &game);
 }

@@ -12,13 +12,20 @@ typedef struct {
     const char *value; // the line without a byte-order mark or the spaces round it
 } Line;
 
-// False at the end of the input.
+static void add_byte(Line *line, int byte) {
+    if (line->length < LINE_LIMIT)
+        line->buffer[line->length] = (char)byte;
+    line->length++;
+}
+
+// Returns false at the end of the input.
 static bool read_bytes(FILE *in, Line *line) {
-    int byte;
     *line = (Line){0};
-    for (; (byte = getc(in)) != EOF && byte != '\n'; line->length++)
-        if (line->length < LINE_LIMIT)
-            line->buffer[line->length] = (char)byte;
+    int byte = getc(in);
+    while (byte != EOF && byte != '\n') {
+        add_byte(line, byte);
+        byte = getc(in);
+    }
     return byte != EOF || line->length > 0;
 }
 
@@ -26,7 +33,7 @@ static bool read_bytes(FILE *in, Line *line) {
 static Problem read_line(const Console *console, Line *line) {
     if (ferror(console->out) || !read_bytes(console->in, line))
         return PROBLEM_INPUT_ENDED;
-    bool has_nul = strlen(line->buffer) < line->length; // it would hide the rest of the line
+    bool has_nul = strlen(line->buffer) < line->length; // A NUL would hide the rest of the line.
     line->value = has_nul ? "" : text_trim(line->buffer + text_bom_length(line->buffer));
     return line->length > LINE_LIMIT ? PROBLEM_LINE_TOO_LONG : PROBLEM_NONE;
 }
@@ -34,8 +41,9 @@ static Problem read_line(const Console *console, Line *line) {
 static Problem problem_with_size(const Console *console, int size) {
     if (!bridge_size_is_valid(size))
         return PROBLEM_SIZE;
-    return console->preset.size && console->preset.size != size ? PROBLEM_BRIDGE_SIZE
-                                                                : PROBLEM_NONE;
+    if (console->preset.size != 0 && console->preset.size != size)
+        return PROBLEM_BRIDGE_SIZE;
+    return PROBLEM_NONE;
 }
 
 static Problem problem_with_answer(const Console *console, Question question, const char *answer) {
@@ -47,7 +55,9 @@ static Problem problem_with_answer(const Console *console, Question question, co
 static Problem ask_once(const Console *console, Question question, Line *line) {
     print_question(console, question);
     Problem problem = read_line(console, line);
-    return problem ? problem : problem_with_answer(console, question, line->value);
+    if (problem)
+        return problem;
+    return problem_with_answer(console, question, line->value);
 }
 
 static bool ask_until_good(const Console *console, Question question, Line *line) {

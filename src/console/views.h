@@ -2,7 +2,7 @@
 
 #include "bridge/console.h"
 
-typedef enum { ASK_SIZE, ASK_MOVE, ASK_COMMAND } Question;
+typedef enum { ASK_SIZE, ASK_MOVE, ASK_COMMAND, QUESTION_COUNT } Question;
 
 // The input view, the only reader of input. Each asks until it has a good answer, and returns 0
 // if the input ends first.

@@ -10,7 +10,8 @@ bool bridge_size_is_valid(int64_t size) {
 static bool add_tile(Bridge *bridge, int number) {
     if (number != 0 && number != 1)
         return false;
-    bridge->sides |= ((uint32_t)number << bridge->size) & 0xFFFFFF;
+    uint32_t tile_bit = (uint32_t)number << bridge->size;
+    bridge->sides |= tile_bit & 0xFFFFFF; // `sides` is a field of 24 bits.
     bridge->size++;
     return true;
 }
@@ -28,18 +29,22 @@ BridgeResult bridge_make(Bridge *bridge, int size, BridgeNumberGenerator generat
 
 static int next_letter(void *context) {
     const char **text = context;
-    return *(*text)++ == 'U';
+    char letter = **text;
+    *text += 1;
+    return letter == 'U' ? 1 : 0;
 }
 
 BridgeResult bridge_parse(Bridge *bridge, const char *text) {
     size_t size = strspn(text, "UD");
     if (text[size] != '\0' || size > BRIDGE_MAX_SIZE)
         return BRIDGE_ILLEGAL_ARGUMENT;
-    return bridge_make(bridge, (int)size, (BridgeNumberGenerator){next_letter, &text});
+    BridgeNumberGenerator letters = {.generate = next_letter, .context = &text};
+    return bridge_make(bridge, (int)size, letters);
 }
 
 char bridge_side(Bridge bridge, int tile) {
-    return bridge.sides >> tile & 1 ? 'U' : 'D';
+    bool upper_holds = (bridge.sides & (1U << tile)) != 0;
+    return upper_holds ? 'U' : 'D';
 }
 
 void bridge_format(Bridge bridge, char text[static BRIDGE_TEXT_SIZE]) {

@@ -3,11 +3,19 @@
 
 #include <string.h>
 
+enum { CELL_WIDTH = 4 };
+
+static char other_side(char side) {
+    return side == 'U' ? 'D' : 'U';
+}
+
 BridgeStep bridge_game_step(const BridgeGame *game, int tile) {
-    bool fallen = game->status == BRIDGE_FELL || game->status == BRIDGE_QUIT;
-    bool safe = !fallen || tile + 1 < game->stepped;
-    bool upper_holds = bridge_side(game->bridge, tile) == 'U';
-    return (BridgeStep){.move = upper_holds == safe ? 'U' : 'D', .safe = safe};
+    bool has_fallen = game->status == BRIDGE_FELL || game->status == BRIDGE_QUIT;
+    bool is_last_step = tile == game->stepped - 1;
+    char safe_side = bridge_side(game->bridge, tile);
+    if (has_fallen && is_last_step)
+        return (BridgeStep){.move = other_side(safe_side), .safe = false};
+    return (BridgeStep){.move = safe_side, .safe = true};
 }
 
 char bridge_game_last_action(const BridgeGame *game) {
@@ -24,10 +32,11 @@ static const char *cell(BridgeStep step, char side) {
     return step.safe ? "| O " : "| X ";
 }
 
+// Every cell starts with a bar, and the first bar then becomes the opening bracket.
 void bridge_game_row(const BridgeGame *game, char side, char row[static BRIDGE_ROW_SIZE]) {
     char *end = row;
     for (int tile = 0; tile < game->stepped; tile++)
-        end = mempcpy(end, cell(bridge_game_step(game, tile), side), 4);
+        end = mempcpy(end, cell(bridge_game_step(game, tile), side), CELL_WIDTH);
     stpcpy(end, game->stepped > 0 ? "]" : "|  ]");
     row[0] = '[';
 }
