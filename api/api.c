@@ -5,8 +5,8 @@
 #include "bridge/text.h"
 #include "errors.h"
 #include "guards/cors.h"
+#include "members.h"
 #include "routes.h"
-#include "json/members.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

@@ -1,7 +1,7 @@
 // The routes of /games.
 #include "guards/client.h"
+#include "members.h"
 #include "routes.h"
-#include "json/members.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

@@ -1,6 +1,6 @@
 // The routes that let others watch a game.
-#include "guards/token.h"
 #include "routes.h"
+#include "token.h"
 
 #include "bridge/text.h"
 

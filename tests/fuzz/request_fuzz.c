@@ -4,8 +4,8 @@
 // Access-Control-Request-Headers, and then the body. The fifth is X-Forwarded-Prefix too.
 // "@" in a path stands for a live game's id or, under /watch, for its token.
 #include "../../api/api.h"
-#include "../../api/guards/token.h"
 #include "../../api/status.h"
+#include "../../api/token.h"
 
 #include "bridge/clock.h"
 #include "bridge/text.h"

@@ -1,8 +1,8 @@
 // PostgreSQL as a database, with a connection for each thread that uses it: the two lanes, the
 // watchers' ticker, and one that counts the games, because counting reads every row.
 #include "../database.h"
-#include "format.h"
 #include "rows.h"
+#include "schema.h"
 #include "tally.h"
 
 #include "bridge/clock.h"

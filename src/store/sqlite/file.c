@@ -1,6 +1,6 @@
 // The file store: the hash table, written through to SQLite. The file is read only at the start.
 #include "../memory.h"
-#include "format.h"
+#include "schema.h"
 
 #include "bridge/log.h"
 

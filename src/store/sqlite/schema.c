@@ -1,4 +1,4 @@
-#include "format.h"
+#include "schema.h"
 
 #include "bridge/log.h"
 #include "bridge/text.h"

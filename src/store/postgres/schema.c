@@ -1,4 +1,4 @@
-#include "format.h"
+#include "schema.h"
 #include "rows.h"
 
 #include "bridge/log.h"

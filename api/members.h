@@ -1,7 +1,7 @@
 // A body's members, and their values as clients really write them.
 #pragma once
 
-#include "../exchange.h"
+#include "exchange.h"
 
 // Parses the body into the exchange, and checks its names against the route's.
 Problem members_read(Exchange *exchange);

@@ -1,5 +1,5 @@
 #include "members.h"
-#include "parse.h"
+#include "json/parse.h"
 
 #include "bridge/text.h"
 
