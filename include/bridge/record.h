@@ -22,9 +22,8 @@ typedef struct {
     int32_t version;
     bool preset;
     bool seeded;
-    struct __attribute__((packed)) {
-        uint64_t digits : 56;
-    } falls[2]; // read them with record_falls
+    uint8_t fall_count;
+    uint8_t falls[FALLS_LIMIT]; // record_falls tells whether this list is whole.
 } Record;
 
 typedef struct {

@@ -90,8 +90,9 @@ static inline StoreProgress store_submit(Store *store, StoreOp *op) {
 
 // For a store: calls `done` for each operation of a list that is linked by `next`.
 static inline void store_complete(StoreOp *ops) {
-    for (StoreOp *next; ops; ops = next) {
-        next = ops->next; // `done` gives the operation back to its owner
-        ops->done(ops);
+    while (ops) {
+        StoreOp *op = ops;
+        ops = op->next; // `done` gives the operation back to its owner, so this is read first.
+        op->done(op);
     }
 }

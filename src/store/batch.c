@@ -3,7 +3,7 @@
 #include "bridge/log.h"
 #include "bridge/text.h"
 
-static Outcome outcome_of(StoreOp *op, const Record *stored) {
+static Outcome apply(StoreOp *op, const Record *stored) {
     if (op->verb == STORE_CREATE)
         return OUTCOME_CHANGED;
     if (!stored)
@@ -11,23 +11,27 @@ static Outcome outcome_of(StoreOp *op, const Record *stored) {
     op->record = *stored;
     if (op->verb == STORE_PLAY)
         return record_play(&op->record, op->turn);
-    return op->verb == STORE_DELETE ? OUTCOME_CHANGED : OUTCOME_UNCHANGED;
+    if (op->verb == STORE_DELETE)
+        return OUTCOME_CHANGED;
+    return OUTCOME_UNCHANGED;
 }
 
-bool store_decide(const StoreConfig *config, StoreOp *op, const Record *stored) {
-    op->outcome = outcome_of(op, stored);
-    if (op->outcome != OUTCOME_CHANGED)
-        return false;
-    op->record.expires_at = op->now + config->ttl;
-    return true;
+void batch_decide(const StoreConfig *config, StoreOp *op, const Record *stored) {
+    op->outcome = apply(op, stored);
+    if (op->outcome == OUTCOME_CHANGED)
+        op->record.expires_at = op->now + config->ttl;
 }
 
+// Returns whether the game exists, given what the batch has decided so far.
 static bool exists(const Row *row) {
-    return row->write == WRITE_NONE ? row->found : row->write != WRITE_DELETE;
+    if (row->write == WRITE_NONE)
+        return row->found;
+    return row->write != WRITE_DELETE;
 }
 
 static void put_game(Batch *batch, Row *row, const Record *record) {
-    batch->room -= !exists(row);
+    if (!exists(row))
+        batch->room--;
     row->record = *record;
     row->write = row->found ? WRITE_UPDATE : WRITE_INSERT;
 }
@@ -39,77 +43,120 @@ static void delete_game(Batch *batch, Row *row) {
 
 // Whoever finds a game expired deletes it, and is answered only once that is committed. So a game
 // that has had its 404 cannot be brought back by a last-moment move, on this server or another.
-static void expire(Batch *batch, Row *row, int64_t now) {
+static void delete_if_expired(Batch *batch, Row *row, int64_t now) {
     if (exists(row) && row->record.expires_at <= now)
         delete_game(batch, row);
 }
 
-static void decide(Batch *batch, StoreOp *op, Row *row) {
-    expire(batch, row, op->now);
+static void warn_of_impossible(const Row *row) {
+    static _Atomic int64_t warning_due;
+    if (!log_is_due(&warning_due))
+        return;
+    char start_of_id[sizeof "0f8c1c5a"];
+    text_from_bytes(start_of_id, row->record.id, 4);
+    log_line("warning: the stored game %s... is impossible; repair or delete its row", start_of_id);
+}
+
+static void decide_job(Batch *batch, Job *job) {
+    StoreOp *op = &job->op;
+    Row *row = job->row;
+    delete_if_expired(batch, row, op->now);
     if (exists(row) && row->impossible) {
-        static _Atomic int64_t warning_due;
-        if (log_is_due(&warning_due))
-            log_line("warning: the stored game %s... is impossible; repair or delete its row",
-                     text_from_bytes((char[9]){0}, row->record.id, 4));
-    } else if (op->verb == STORE_CREATE && batch->room <= 0) {
+        warn_of_impossible(row);
+        op->outcome = OUTCOME_UNAVAILABLE;
+        return;
+    }
+    if (op->verb == STORE_CREATE && batch->room <= 0) {
         op->outcome = OUTCOME_FULL;
-    } else {
-        bool changes = store_decide(batch->config, op, exists(row) ? &row->record : NULL);
-        // A resend is written again too: its first commit may never have reached the standby.
-        if (changes && op->verb == STORE_DELETE)
-            delete_game(batch, row);
-        else if (changes || (op->verb == STORE_PLAY && op->outcome == OUTCOME_UNCHANGED))
-            put_game(batch, row, &op->record);
+        return;
+    }
+    batch_decide(batch->config, op, exists(row) ? &row->record : NULL);
+
+    bool changes = op->outcome == OUTCOME_CHANGED;
+    // A resend is written again too, because its first commit may never have reached the standby.
+    bool is_resend = op->verb == STORE_PLAY && op->outcome == OUTCOME_UNCHANGED;
+    if (changes && op->verb == STORE_DELETE)
+        delete_game(batch, row);
+    else if (changes || is_resend)
+        put_game(batch, row, &op->record);
+}
+
+// Starts the draft afresh, with a row for each game that a job names.
+static void start_draft(Batch *batch) {
+    Database *database = batch->database;
+    draft_clear(&batch->draft);
+    batch->room = batch->config->max_games - database->count_held(database);
+    for (size_t i = 0; i < batch->count; i++) {
+        Job *job = &batch->jobs[i];
+        job->op.outcome = OUTCOME_UNAVAILABLE;
+        job->must_retry = false;
+        job->row = NULL;
+        if (job->op.verb != STORE_SWEEP)
+            job->row = draft_row(&batch->draft, job->op.record.id);
     }
 }
 
-// Gives each job its row. Returns the time to sweep at, or 0: a sweep is made when one is asked
-// for, and when new games need the room.
-static int64_t gather(Batch *batch) {
-    int64_t sweep_at = 0;
-    int64_t room = batch->room = batch->config->max_games - batch->database->held(batch->database);
-    draft_clear(&batch->draft);
-    EACH_JOB(job, batch) {
-        job->op.outcome = OUTCOME_UNAVAILABLE;
-        job->row = job->op.verb == STORE_SWEEP ? NULL : draft_row(&batch->draft, job->op.record.id);
-        if (!job->row || (job->op.verb == STORE_CREATE && room-- <= 0))
-            sweep_at = job->op.now;
+// A batch sweeps if it is asked to, or if its new games need the room. Returns the last job that
+// wants a sweep, or NULL.
+static const Job *find_sweeper(const Batch *batch) {
+    const Job *sweeper = NULL;
+    int64_t creates = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        const Job *job = &batch->jobs[i];
+        if (job->op.verb == STORE_CREATE)
+            creates++;
+        bool lacks_room = job->op.verb == STORE_CREATE && creates > batch->room;
+        if (job->op.verb == STORE_SWEEP || lacks_room)
+            sweeper = job;
     }
-    return sweep_at;
+    return sweeper;
 }
 
 static bool commit(Batch *batch) {
     Draft *draft = &batch->draft;
-    if (draft->for_reads) {
-        EACH_ROW(row, draft)
-            row->in_conflict = row->write != WRITE_NONE;
+    bool has_writes = draft_count_planned(draft, WRITE_NONE) < draft->count;
+    if (!has_writes || draft->read_only)
         return true;
-    }
-    return draft_count(draft, WRITE_NONE) == draft->count ||
-           batch->database->commit(batch->database, draft);
+    return batch->database->commit(batch->database, draft);
+}
+
+// A decision stands only if the write to its row, if there is one, has been committed.
+static void confirm_decision(Job *job, bool committed) {
+    if (job->row->write == WRITE_NONE)
+        return;
+    if (committed && job->row->result == ROW_WRITTEN)
+        return;
+    job->op.outcome = OUTCOME_UNAVAILABLE;
+    job->must_retry = committed;
 }
 
 bool batch_run(Batch *batch) {
     Database *database = batch->database;
     Draft *draft = &batch->draft;
-    int64_t sweep_at = gather(batch);
-    size_t named = draft->count;
-    batch->changes = 0;
-    if ((sweep_at && !database->add_expired(database, draft, sweep_at)) ||
-        (draft->count > 0 && !database->load(database, draft)))
+    start_draft(batch);
+
+    size_t first_swept_row = draft->count;
+    const Job *sweeper = find_sweeper(batch);
+    if (sweeper && !database->add_expired(database, draft, sweeper->op.now))
         return false;
-    for (size_t i = named; i < draft->count; i++)
-        expire(batch, &draft->rows[i], sweep_at);
-    EACH_JOB(job, batch)
-        if (job->row)
-            decide(batch, &job->op, job->row);
+    if (draft->count > 0 && !database->load(database, draft))
+        return false;
+
+    for (size_t i = first_swept_row; sweeper && i < draft->count; i++)
+        delete_if_expired(batch, &draft->rows[i], sweeper->op.now);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->jobs[i].op.verb != STORE_SWEEP)
+            decide_job(batch, &batch->jobs[i]);
+    }
+
     bool committed = commit(batch);
-    EACH_JOB(job, batch) {
-        if (!job->row && committed)
-            job->op.outcome = draft->count > named ? OUTCOME_CHANGED : OUTCOME_UNCHANGED;
-        else if (job->row && job->row->write && (!committed || job->row->in_conflict))
-            job->op.outcome = OUTCOME_UNAVAILABLE;
-        batch->changes += job->row && job->op.outcome == OUTCOME_CHANGED;
+    bool swept_any = draft->count > first_swept_row;
+    for (size_t i = 0; i < batch->count; i++) {
+        Job *job = &batch->jobs[i];
+        if (job->op.verb != STORE_SWEEP)
+            confirm_decision(job, committed);
+        else if (committed)
+            job->op.outcome = swept_any ? OUTCOME_CHANGED : OUTCOME_UNCHANGED;
     }
     return committed;
 }

@@ -4,32 +4,28 @@
 
 #include "database.h"
 
-// A batch works on a copy of each operation, so that its owner can be let go while a commit hangs.
+// A batch works on a copy of each operation, so that the original can be answered at its deadline
+// while a commit hangs.
 typedef struct {
     StoreOp op;
-    StoreOp *owner; // not touched here
-    Row *row;       // NULL for a sweep
+    StoreOp *original; // This belongs to the lane, and the batch never touches it.
+    Row *row;          // A sweep has none.
+    bool must_retry;   // The job has no result, and is to go into a batch that can write.
 } Job;
 
-// Starts zeroed, but for the first two.
 typedef struct {
     const StoreConfig *config;
     Database *database;
     Job jobs[BATCH_LIMIT];
     size_t count;
     Draft draft;
-    int64_t room;   // for new games
-    size_t changes; // made by the operations, and committed
+    int64_t room; // how many more games may be created
 } Batch;
 
-#define EACH_JOB(job, batch)                                                                       \
-    for (Job *job = (batch)->jobs; job < (batch)->jobs + (batch)->count; job++) // NOLINT
-
-// Gives each job its result, unless its row is left in conflict: that one is to be run again, in a
-// batch that can write. False if the database failed.
+// Gives each job its result, or marks it to be retried. Returns false if the database failed.
 bool batch_run(Batch *batch);
 
-// Decides a create, read, play or delete, given the unexpired game, if any. Fills in the
-// operation's result, and returns true if it changes the game. It touches nothing else, so it may
-// be called again if the stored game turns out to have changed.
-bool store_decide(const StoreConfig *config, StoreOp *op, const Record *stored);
+// Fills in the result of a create, read, play or delete. `stored` is the unexpired game, or NULL.
+// Nothing else is touched, so this may be called again if the stored game turns out to have
+// changed.
+void batch_decide(const StoreConfig *config, StoreOp *op, const Record *stored);

@@ -1,4 +1,5 @@
-// The little that differs between memory, the file and PostgreSQL. batch.c and lanes.c do the rest.
+// The little that differs between memory, the file and PostgreSQL. The rest of a store is the same
+// for all three, and starts in store.c.
 #pragma once
 
 #include "draft.h"
@@ -8,32 +9,46 @@
 typedef struct {
     uint8_t id[ID_SIZE];
     int32_t version;
-} Sighting;
+} GameVersion;
 
-// A call that takes a draft returns false, with the draft's `error` set, if the database failed.
-// One thread makes all the calls that write.
 typedef struct Database Database;
 struct Database {
-    // Adds the ids of up to SWEEP_LIMIT expired games.
+    // Its calls may wait for a disk or a network, so lanes make them, and it has a `probe`.
+    bool can_block;
+    // Every committed game is in this process's memory, so it has a `peek`.
+    bool is_in_memory;
+    // Other servers can change its games, so it has a `find_changed`.
+    bool is_shared;
+
+    // These four return false, with the draft's `error` set, if the database failed. One thread
+    // makes all the calls for drafts that are not read-only.
+
+    // Adds the ids of up to SWEEP_LIMIT expired games to the draft.
     bool (*add_expired)(Database *database, Draft *draft, int64_t now);
     bool (*load)(Database *database, Draft *draft);
-    // Makes each row's write durable, or else marks that row as in conflict.
+    // Makes the rows' writes durable, and sets the `result` of each row that has one.
     bool (*commit)(Database *database, Draft *draft);
     // Really writes, to no lasting effect.
     bool (*probe)(Database *database, Draft *draft);
-    // Copies a committed game at once, from any thread. NULL if the games are not in memory.
+
+    // Copies a committed game at once, from any thread. Returns whether there is one.
     bool (*peek)(Database *database, const uint8_t *id, Record *record);
-    // The games that take up room, expired ones included, and those that are unexpired. Neither
-    // call waits for a disk or a network.
-    int64_t (*held)(Database *database);
-    int64_t (*live)(Database *database, int64_t now);
+    // Moves the games that are gone, or at another version, to the front, and returns their number.
+    size_t (*find_changed)(Database *database, GameVersion *games, size_t count);
+
+    // These count the games that take up room, and the unexpired ones. Neither ever blocks.
+    int64_t (*count_held)(Database *database);
+    int64_t (*count_live)(Database *database, int64_t now);
+
     void (*close)(Database *database);
-    // Keeps, at the front, those games that are gone or at another version, and returns their
-    // number. NULL if no other server can change a game.
-    size_t (*keep_changed)(Database *database, Sighting *games, size_t count);
 };
 
-// Each fills in the store's name and secret, or logs one line and returns NULL.
-Database *memory_open(Store *store);
-Database *file_open(Store *store);
-Database *postgres_open(Store *store);
+// Fills in the store's name and secret, or logs one line and returns NULL.
+typedef Database *OpenDatabase(Store *store);
+
+OpenDatabase memory_open;
+OpenDatabase file_open;
+OpenDatabase postgres_open;
+
+// This is store_open for a given database, whatever the configuration's location says.
+Store *store_open_database(const StoreConfig *config, OpenDatabase *open_database);

@@ -1,33 +1,48 @@
 #include "draft.h"
 
-#include "bridge/text.h"
-
 #include <string.h>
 
+// Returns the place that holds the id's row or, if it has none, the empty place for it. Ids are
+// random, so their first bytes serve as the hash.
+static size_t find_place(const Draft *draft, const uint8_t *id) {
+    size_t place = (size_t)(id[0] << 8 | id[1]) % DRAFT_INDEX_SIZE;
+    while (draft->index[place] && memcmp(draft->index[place]->record.id, id, ID_SIZE) != 0)
+        place = (place + 1) % DRAFT_INDEX_SIZE;
+    return place;
+}
+
 Row *draft_row(Draft *draft, const uint8_t id[static ID_SIZE]) {
-    uint16_t place;
-    memcpy(&place, id, sizeof place);
-    for (; draft->index[place %= COUNT_OF(draft->index)]; place++) {
-        Row *row = &draft->rows[draft->index[place] - 1];
-        if (memcmp(row->record.id, id, ID_SIZE) == 0)
-            return row;
-    }
-    Row *row = &draft->rows[draft->count++];
-    *row = (Row){.place = place};
+    size_t place = find_place(draft, id);
+    if (draft->index[place])
+        return draft->index[place];
+    Row *row = &draft->rows[draft->count];
+    *row = (Row){.place_in_index = place};
     memcpy(row->record.id, id, ID_SIZE);
-    draft->index[place] = (uint16_t)draft->count;
+    draft->index[place] = row;
+    draft->count++;
     return row;
 }
 
-size_t draft_count(Draft *draft, Write write) {
+size_t draft_count_planned(const Draft *draft, Write write) {
     size_t count = 0;
-    EACH_ROW(row, draft)
-        count += row->write == write && !row->in_conflict;
+    for (size_t i = 0; i < draft->count; i++) {
+        if (draft->rows[i].write == write)
+            count++;
+    }
+    return count;
+}
+
+size_t draft_count_written(const Draft *draft, Write write) {
+    size_t count = 0;
+    for (size_t i = 0; i < draft->count; i++) {
+        if (draft->rows[i].write == write && draft->rows[i].result == ROW_WRITTEN)
+            count++;
+    }
     return count;
 }
 
 void draft_clear(Draft *draft) {
-    EACH_ROW(row, draft)
-        draft->index[row->place] = 0;
+    for (size_t i = 0; i < draft->count; i++)
+        draft->index[draft->rows[i].place_in_index] = NULL;
     draft->count = 0;
 }

@@ -1,4 +1,4 @@
-// The games that one batch works on: its own copies, which become real only when they are
+// The games that one batch works on. They are its own copies, and become real only when they are
 // committed. After an error the draft is dropped, so nothing is ever undone.
 #pragma once
 
@@ -7,40 +7,52 @@
 #include <stddef.h>
 
 enum {
-    BATCH_LIMIT = 1024, // operations in one batch
-    SWEEP_LIMIT = 512,  // expired games in one batch, which bounds the hold on the table's lock
+    BATCH_LIMIT = 1024, // the operations in one batch
+    SWEEP_LIMIT = 512,  // the expired games in one batch; it bounds the hold on the table's lock
+    DRAFT_INDEX_SIZE = 4 * BATCH_LIMIT,
 };
 
 typedef enum { WRITE_NONE, WRITE_INSERT, WRITE_UPDATE, WRITE_DELETE } Write;
 
+// What a commit did with a row's write.
+typedef enum {
+    ROW_UNWRITTEN, // There was no write, or no commit.
+    ROW_WRITTEN,
+    ROW_CONTENDED, // Someone else has locked the row, or changed it since it was loaded.
+    ROW_VANISHED,  // The game is still in memory, but someone has deleted its row from the file.
+} WriteResult;
+
 typedef struct {
-    Record record; // only an id at first
+    Record record; // At first it has only an id.
+
     // Loading sets these.
     bool found;
-    bool impossible; // no play could have led to it, so only its expiry is known
+    bool impossible; // No play could have led to the row, so only its expiry is known.
     int32_t found_version;
-    int64_t serial; // the file's key for it
+    int64_t serial; // the file's key for the row
+
     // Deciding sets this.
     Write write;
-    // Committing sets this, if someone else has changed, removed or locked the row.
-    bool in_conflict;
-    uint16_t place; // in the index
+
+    // Committing sets this.
+    WriteResult result;
+
+    size_t place_in_index;
 } Row;
 
-// Starts zeroed.
+// A zeroed draft is empty.
 typedef struct {
     Row rows[BATCH_LIMIT + SWEEP_LIMIT];
     size_t count;
-    uint16_t index[4 * BATCH_LIMIT]; // open addressing, with rows numbered from 1
-    bool for_reads;                  // it is never committed
-    const char *error;               // why the database's last call failed
+    Row *index[DRAFT_INDEX_SIZE]; // a hash table of the rows by id, with open addressing
+    bool read_only;               // The draft is never committed.
+    const char *error;            // why the database's last call failed
 } Draft;
 
-#define EACH_ROW(row, draft)                                                                       \
-    for (Row *row = (draft)->rows; row < (draft)->rows + (draft)->count; row++) // NOLINT
-
-// The row for that id, which is added if it is new.
+// Returns the row for that id, which is added if it is new.
 Row *draft_row(Draft *draft, const uint8_t id[static ID_SIZE]);
-// The rows with that kind of write, less those in conflict.
-size_t draft_count(Draft *draft, Write write);
+// Counts the rows that are to have that kind of write.
+size_t draft_count_planned(const Draft *draft, Write write);
+// Counts the rows that have had that kind of write committed.
+size_t draft_count_written(const Draft *draft, Write write);
 void draft_clear(Draft *draft);

@@ -1,5 +1,4 @@
-// The threads that run batches for a database that can be slow, with the deadlines and the health
-// that go with that.
+// The threads of a store whose database can block.
 #pragma once
 
 #include "watchers.h"

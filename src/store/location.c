@@ -12,21 +12,32 @@
 
 #define FORMS "a file path, memory or a postgresql:// URL"
 
-// Patterns for fnmatch, in any letter case. A path that starts with ./ escapes most of them.
-static const struct {
-    const char *pattern, *expected;
-} mistakes[] = {
-    {"", FORMS},
-    {"*[[:cntrl:]]*", "one line, with no control character"},
-    {"@([\"'`]*|*[\"'`]|“*|‘*)", "written without quotes"},
-    {"?(:)?(in?([-_ ]))@(memory|mem|ram)?(:*)", "spelled memory, to keep the games in memory"},
-    {"@(*$[{(]*|?(*/)$[a-z_]*|%+([a-z0-9_])%*|*{{*|<*>|~*)",
-     "a finished value, but it holds a variable or a ~ that nothing has expanded"},
-    {"*[[:blank:]]#*", "written without a comment after it"},
-    {"@(*://*|*([!/]):*)", FORMS ", not another tool's URL"},
-    {"@(*([!/])=*|*password=*|*pwd=*|*[?]*=*)", FORMS ", not another tool's connection string"},
-    {"@(file|sqlite?(3)|postgres?(ql)|pg|mysql|redis|none|null|undefined|true|false)",
-     FORMS ", not that word alone"},
+typedef struct {
+    const char *pattern; // It is for fnmatch, with FNM_EXTMATCH, and matches in any letter case.
+    const char *expected;
+} Mistake;
+
+// A path that starts with ./ escapes most of these.
+static const Mistake mistakes[] = {
+    {.pattern = "", .expected = FORMS},
+    {.pattern = "*[[:cntrl:]]*", .expected = "one line, with no control character"},
+    // "games.db", with the quotes that an environment file has kept
+    {.pattern = "@([\"'`]*|*[\"'`]|“*|‘*)", .expected = "written without quotes"},
+    // :memory:, in-memory, RAM
+    {.pattern = "?(:)?(in?([-_ ]))@(memory|mem|ram)?(:*)",
+     .expected = "spelled memory, to keep the games in memory"},
+    // ${STORE}, $(store), $STORE, %STORE%, {{store}}, <store>, ~/games.db
+    {.pattern = "@(*$[{(]*|?(*/)$[a-z_]*|%+([a-z0-9_])%*|*{{*|<*>|~*)",
+     .expected = "a finished value, but it holds a variable or a ~ that nothing has expanded"},
+    // games.db # the default
+    {.pattern = "*[[:blank:]]#*", .expected = "written without a comment after it"},
+    // mysql://db/games, sqlite:games.db
+    {.pattern = "@(*://*|*([!/]):*)", .expected = FORMS ", not another tool's URL"},
+    // host=db password=secret, games.db?mode=rw
+    {.pattern = "@(*([!/])=*|*password=*|*pwd=*|*[?]*=*)",
+     .expected = FORMS ", not another tool's connection string"},
+    {.pattern = "@(file|sqlite?(3)|postgres?(ql)|pg|mysql|redis|none|null|undefined|true|false)",
+     .expected = FORMS ", not that word alone"},
 };
 
 const char *store_path_mistake(const char *location) {
@@ -38,7 +49,9 @@ const char *store_path_mistake(const char *location) {
 
 bool store_file_exists(const char *location) {
     struct stat status;
-    return stat(location, &status) == 0 && S_ISREG(status.st_mode);
+    if (stat(location, &status) != 0)
+        return false;
+    return S_ISREG(status.st_mode);
 }
 
 StoreKind store_kind(const char *location) {
@@ -46,8 +59,9 @@ StoreKind store_kind(const char *location) {
         return STORE_MEMORY;
     if (fnmatch("postgres?(ql)://*", location, FNM_EXTMATCH) == 0)
         return STORE_POSTGRES;
-    return !store_path_mistake(location) || store_file_exists(location) ? STORE_FILE
-                                                                        : STORE_UNKNOWN;
+    if (store_path_mistake(location) && !store_file_exists(location))
+        return STORE_UNKNOWN;
+    return STORE_FILE;
 }
 
 bool store_check_location(const char *location, const char *source) {

@@ -7,36 +7,51 @@
 #include <string.h>
 
 static bool add_expired(Database *database, Draft *draft, int64_t now) {
-    const Slot *found[SWEEP_LIMIT];
-    size_t count = table_expired(&((Memory *)database)->table, now, found, SWEEP_LIMIT);
-    while (count > 0)
-        draft_row(draft, found[--count]->record.id);
+    const Memory *memory = (Memory *)database;
+    const Slot *expired[SWEEP_LIMIT];
+    size_t count = table_expired(&memory->table, now, expired, SWEEP_LIMIT);
+    for (size_t i = 0; i < count; i++)
+        draft_row(draft, expired[i]->record.id);
     return true;
 }
 
 static bool load(Database *database, Draft *draft) {
-    EACH_ROW(row, draft) {
-        const Slot *slot = table_find(&((Memory *)database)->table, row->record.id);
-        if ((row->found = slot)) {
+    const Memory *memory = (Memory *)database;
+    for (size_t i = 0; i < draft->count; i++) {
+        Row *row = &draft->rows[i];
+        const Slot *slot = table_find(&memory->table, row->record.id);
+        if (slot) {
+            row->found = true;
             row->record = slot->record;
-            row->serial = slot->row;
+            row->serial = slot->serial;
         }
     }
     return true;
 }
 
-bool memory_commit(Database *database, Draft *draft) {
-    Memory *memory = (Memory *)database;
+// Games are removed first, because new ones may need their slots. The batch has made sure that
+// there is room for those.
+void memory_apply(Memory *memory, const Draft *draft) {
     pthread_mutex_lock(&memory->lock);
-    // These go first, since new games may need their slots. In the file, the only conflict is with
-    // a row that is gone.
-    EACH_ROW(row, draft)
-        if (row->write == WRITE_DELETE || row->in_conflict)
+    for (size_t i = 0; i < draft->count; i++) {
+        const Row *row = &draft->rows[i];
+        if (row->write == WRITE_DELETE || row->result == ROW_VANISHED)
             table_remove(&memory->table, row->record.id);
-    EACH_ROW(row, draft)
-        if ((row->write == WRITE_INSERT || row->write == WRITE_UPDATE) && !row->in_conflict)
+    }
+    for (size_t i = 0; i < draft->count; i++) {
+        const Row *row = &draft->rows[i];
+        if (row->write != WRITE_DELETE && row->result == ROW_WRITTEN)
             table_put(&memory->table, &row->record, row->serial);
+    }
     pthread_mutex_unlock(&memory->lock);
+}
+
+static bool commit(Database *database, Draft *draft) {
+    for (size_t i = 0; i < draft->count; i++) {
+        if (draft->rows[i].write != WRITE_NONE)
+            draft->rows[i].result = ROW_WRITTEN;
+    }
+    memory_apply((Memory *)database, draft);
     return true;
 }
 
@@ -47,14 +62,15 @@ static bool peek(Database *database, const uint8_t *id, Record *record) {
     if (slot)
         *record = slot->record;
     pthread_mutex_unlock(&memory->lock);
-    return slot;
+    return slot != NULL;
 }
 
-static int64_t held(Database *database) {
-    return ((Memory *)database)->table.count;
+static int64_t count_held(Database *database) {
+    const Memory *memory = (Memory *)database;
+    return memory->table.count;
 }
 
-static int64_t live(Database *database, int64_t now) {
+static int64_t count_live(Database *database, int64_t now) {
     Memory *memory = (Memory *)database;
     pthread_mutex_lock(&memory->lock);
     int64_t count = table_live(&memory->table, now);
@@ -63,25 +79,37 @@ static int64_t live(Database *database, int64_t now) {
 }
 
 static void close_memory(Database *database) {
-    table_destroy(&((Memory *)database)->table);
-    free(database);
+    Memory *memory = (Memory *)database;
+    table_destroy(&memory->table);
+    free(memory);
 }
 
 bool memory_init(Memory *memory, uint32_t capacity) {
-    *memory =
-        (Memory){{add_expired, load, memory_commit, NULL, peek, held, live, close_memory, NULL},
-                 .lock = PTHREAD_MUTEX_INITIALIZER};
-    return table_init(&memory->table, capacity) ||
-           log_error("not enough memory for %u games; lower --max-games", capacity);
+    memory->base = (Database){
+        .is_in_memory = true,
+        .add_expired = add_expired,
+        .load = load,
+        .commit = commit,
+        .peek = peek,
+        .count_held = count_held,
+        .count_live = count_live,
+        .close = close_memory,
+    };
+    pthread_mutex_init(&memory->lock, NULL);
+    if (!table_init(&memory->table, capacity))
+        return log_error("not enough memory for %u games; lower --max-games", capacity);
+    return true;
 }
 
 Database *memory_open(Store *store) {
     Memory *memory = log_allocate(sizeof *memory);
-    stpcpy(store->name, "memory");
-    randombytes_buf(store->secret, SECRET_SIZE);
-    if (memory && !memory_init(memory, (uint32_t)store->config.max_games)) {
+    if (!memory)
+        return NULL;
+    if (!memory_init(memory, (uint32_t)store->config.max_games)) {
         close_memory(&memory->base);
         return NULL;
     }
-    return (Database *)memory;
+    stpcpy(store->name, "memory");
+    randombytes_buf(store->secret, SECRET_SIZE);
+    return &memory->base;
 }

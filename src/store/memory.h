@@ -14,6 +14,7 @@ typedef struct {
     Table table;
 } Memory;
 
-// Fills in every call but `probe` and `close`. Logs one line and returns false on failure.
+// Makes a database that cannot block. Logs one line and returns false on failure.
 bool memory_init(Memory *memory, uint32_t capacity);
-bool memory_commit(Database *database, Draft *draft);
+// Brings the table into line with the results of the draft's rows.
+void memory_apply(Memory *memory, const Draft *draft);

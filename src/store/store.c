@@ -1,4 +1,9 @@
-// Sends each operation the shortest way that keeps the promises of bridge/store.h.
+// Sends each operation the shortest way that keeps the promises of bridge/store.h:
+//
+//   a watch                                           to the watchers
+//   one that changes nothing, on games in memory      answered at once from the committed game
+//   any other, if the database can block              to a lane
+//   any other, if it cannot                           run as a batch of one, under a lock
 #include "batch.h"
 #include "lanes.h"
 
@@ -11,34 +16,36 @@ typedef struct {
     Store base;
     Database *database;
     Watchers *watchers;
-    Lanes *lanes; // NULL for memory, which never waits, and so runs a batch of one under a lock
-    pthread_mutex_t lock;
-    Batch batch;
-} BatchStore;
+    Lanes *lanes; // only if the database can block
+    pthread_mutex_t batch_lock;
+    Batch batch; // only if it cannot
+} DatabaseStore;
 
-// Whatever changes nothing, a refusal too, needs only the committed game.
-static bool answer_at_once(BatchStore *store, StoreOp *op) {
-    Database *database = store->database;
-    if (!database->peek || op->verb == STORE_CREATE || op->verb == STORE_SWEEP)
+// Returns whether the operation changes nothing, and now has its result.
+static bool answer_from_memory(DatabaseStore *store, StoreOp *op) {
+    if (op->verb == STORE_CREATE || op->verb == STORE_SWEEP)
         return false;
     Record stored;
-    bool found = database->peek(database, op->record.id, &stored);
-    return (!found || stored.expires_at > op->now) &&
-           !store_decide(&store->base.config, op, found ? &stored : NULL);
+    bool found = store->database->peek(store->database, op->record.id, &stored);
+    if (found && stored.expires_at <= op->now)
+        return false; // An expired game has to be deleted first.
+    batch_decide(&store->base.config, op, found ? &stored : NULL);
+    return op->outcome != OUTCOME_CHANGED;
 }
 
-static void run_inline(BatchStore *store, StoreOp *op) {
-    pthread_mutex_lock(&store->lock);
-    store->batch.jobs[0].op = *op;
+static void run_batch_of_one(DatabaseStore *store, StoreOp *op) {
+    Job *job = &store->batch.jobs[0];
+    pthread_mutex_lock(&store->batch_lock);
+    job->op = *op;
     batch_run(&store->batch);
-    *op = store->batch.jobs[0].op;
-    pthread_mutex_unlock(&store->lock);
+    *op = job->op;
+    pthread_mutex_unlock(&store->batch_lock);
     if (op->outcome == OUTCOME_CHANGED)
         watchers_wake(store->watchers, op->record.id);
 }
 
 static StoreProgress submit(Store *base, StoreOp *op) {
-    BatchStore *store = (BatchStore *)base;
+    DatabaseStore *store = (DatabaseStore *)base;
     if (op->verb == STORE_WATCH) {
         watchers_add(store->watchers, op);
         return STORE_PENDING;
@@ -46,50 +53,78 @@ static StoreProgress submit(Store *base, StoreOp *op) {
     if (op->verb == STORE_DISMISS_WATCHERS) {
         watchers_dismiss(store->watchers);
         op->outcome = OUTCOME_UNCHANGED;
-    } else if (!answer_at_once(store, op)) {
-        if (store->lanes) {
-            lanes_submit(store->lanes, op);
-            return STORE_PENDING;
-        }
-        run_inline(store, op);
+        return STORE_FINISHED;
     }
+    if (store->database->is_in_memory && answer_from_memory(store, op))
+        return STORE_FINISHED;
+    if (store->database->can_block) {
+        lanes_submit(store->lanes, op);
+        return STORE_PENDING;
+    }
+    run_batch_of_one(store, op);
     return STORE_FINISHED;
 }
 
-static size_t count(Store *base, int64_t now) {
-    Database *database = ((BatchStore *)base)->database;
-    return (size_t)database->live(database, now);
+static size_t count_games(Store *base, int64_t now) {
+    Database *database = ((DatabaseStore *)base)->database;
+    return (size_t)database->count_live(database, now);
 }
 
+// The watchers' last reads need the lanes, and the lanes wake the watchers to the end.
 static void close_store(Store *base) {
-    BatchStore *store = (BatchStore *)base;
+    DatabaseStore *store = (DatabaseStore *)base;
     if (store->watchers)
         watchers_stop(store->watchers);
     if (store->lanes)
         lanes_stop(store->lanes);
-    free(store->watchers);
+    watchers_free(store->watchers);
     if (store->database)
         store->database->close(store->database);
     free(store);
 }
 
-Store *store_open(const StoreConfig *config) {
-    static Database *(*const open_database[])(Store *) = {
-        [STORE_MEMORY] = memory_open, [STORE_FILE] = file_open, [STORE_POSTGRES] = postgres_open};
-    StoreKind kind = store_kind(config->location);
-    BatchStore *store =
-        store_check_location(config->location, "the store") ? log_allocate(sizeof *store) : NULL;
+static bool start_store(DatabaseStore *store, OpenDatabase *open_database) {
+    store->database = open_database(&store->base);
+    if (!store->database)
+        return false;
+    store->watchers = watchers_start(&store->base, store->database);
+    if (!store->watchers)
+        return false;
+    if (store->database->can_block) {
+        store->lanes = lanes_start(&store->base, store->database, store->watchers);
+        return store->lanes != NULL;
+    }
+    pthread_mutex_init(&store->batch_lock, NULL);
+    store->batch.config = &store->base.config;
+    store->batch.database = store->database;
+    store->batch.count = 1;
+    return true;
+}
+
+Store *store_open_database(const StoreConfig *config, OpenDatabase *open_database) {
+    DatabaseStore *store = log_allocate(sizeof *store);
     if (!store)
         return NULL;
-    store->base = (Store){submit, count, close_store, .config = *config};
-    pthread_mutex_init(&store->lock, NULL);
-    store->batch.config = &store->base.config;
-    store->batch.count = 1;
-    store->batch.database = store->database = open_database[kind](&store->base);
-    if (store->database && (store->watchers = watchers_start(&store->base, store->database)) &&
-        (kind == STORE_MEMORY ||
-         (store->lanes = lanes_start(&store->base, store->database, store->watchers))))
-        return &store->base;
-    close_store(&store->base);
-    return NULL;
+    store->base.submit = submit;
+    store->base.count = count_games;
+    store->base.close = close_store;
+    store->base.config = *config;
+    if (!start_store(store, open_database)) {
+        close_store(&store->base);
+        return NULL;
+    }
+    return &store->base;
+}
+
+Store *store_open(const StoreConfig *config) {
+    if (!store_check_location(config->location, "the store"))
+        return NULL;
+    switch (store_kind(config->location)) {
+    case STORE_MEMORY:
+        return store_open_database(config, memory_open);
+    case STORE_POSTGRES:
+        return store_open_database(config, postgres_open);
+    default:
+        return store_open_database(config, file_open);
+    }
 }

@@ -1,10 +1,19 @@
 // A watcher subscribes first and reads second, so no change falls between the two. A wake-up means
-// only "read again", and one read serves all the watchers of a game. A watcher is judged only by a
-// read that began after it arrived, so it never sees a state older than the one it knows.
+// only "read again". The read is an ordinary STORE_READ, and one serves all the watchers of a game.
 //
-// A change on this server wakes them at once. LISTEN does not work through PgBouncer, so the
-// changes of other servers are found by asking for the versions of all watched games in one query.
+//   from         event                                                        to
+//   arrived      a read of its game begins                                    being read
+//   being read   the read finds the version that the watcher knows            waiting
+//   being read   the read finds anything else                                 answered
+//   waiting      a read finds anything else, or ends after the longest wait   answered
+//
+// So a watcher's first read begins after it has arrived, and never shows it a state older than the
+// one that it knows.
+//
+// A change on this server wakes its watchers at once. LISTEN does not work through PgBouncer, so
+// the changes of other servers are found by polling the versions of all watched games in one query.
 #include "watchers.h"
+#include "op_queue.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"
@@ -16,205 +25,253 @@
 #include <unistd.h>
 
 #define LONGEST_WAIT (25 * SECOND)
-#define LOOK_INTERVAL (300 * MILLISECOND) // with the query's own time, within the promised 500
+#define TIMER_INTERVAL (300 * MILLISECOND)
+#define POLL_INTERVAL                                                                              \
+    (300 * MILLISECOND) // With the query's own time, this is within the promised 500.
 
-enum { BUCKETS = 16384 };
+enum { BUCKET_COUNT = 16384 };
 
-typedef struct {
-    StoreOp *first, *last;
-} OpList;
-
-typedef struct Watched Watched;
-struct Watched {
-    StoreOp read; // first, so that its callback finds the rest
+typedef struct WatchedGame WatchedGame;
+struct WatchedGame {
+    StoreOp read; // This comes first, so that its callback can find the rest.
     Watchers *watchers;
-    LIST_ENTRY(Watched) in_bucket, in_all;
-    Sighting seen;  // by the last read
-    int64_t expiry; // likewise
-    OpList arrived; // for the next read to judge
-    OpList asked;   // for the read under way to judge
-    OpList waiting; // they know the version seen; oldest first
-    bool reading, must_read_again;
-    Watched *next_to_read;
+    LIST_ENTRY(WatchedGame) in_bucket;
+    LIST_ENTRY(WatchedGame) in_all;
+    SLIST_ENTRY(WatchedGame) in_due;
+
+    GameVersion known; // The last read found this version, and this expiry.
+    int64_t expires_at;
+
+    OpQueue arrived;
+    OpQueue being_read;
+    OpQueue waiting; // The oldest comes first.
+
+    bool is_being_read;
+    bool must_read_again; // Something has happened since the read under way began.
 };
 
 struct Watchers {
     Store *store;
     Database *database;
-    pthread_mutex_t lock; // guards all below, and every Watched but for its `read`
-    LIST_HEAD(, Watched) buckets[BUCKETS], all;
-    _Atomic size_t games;
+    // The poller can block for as long as the database does, so the timer has its own thread.
+    Ticker timer;
+    Ticker poller;
+
+    // The lock guards the members below, and all of each WatchedGame but its `read`.
+    pthread_mutex_t lock;
+    LIST_HEAD(, WatchedGame) buckets[BUCKET_COUNT];
+    LIST_HEAD(, WatchedGame) all;
+    _Atomic size_t game_count;
     bool dismissed;
-    Ticker ticker;
 };
 
-static void push(OpList *list, StoreOp *op) {
-    op->next = NULL;
-    *(list->first ? &list->last->next : &list->first) = op;
-    list->last = op;
-}
-
-static StoreOp *pop(OpList *list) {
-    StoreOp *op = list->first;
-    list->first = op ? op->next : NULL;
-    return op;
-}
-
 static size_t bucket_of(const uint8_t *id) {
-    return (size_t)(id[0] << 8 | id[1]) % BUCKETS;
+    return (size_t)(id[0] << 8 | id[1]) % BUCKET_COUNT;
 }
 
-static Watched *find(Watchers *watchers, const uint8_t *id) {
-    Watched *game = LIST_FIRST(&watchers->buckets[bucket_of(id)]);
-    while (game && memcmp(game->seen.id, id, ID_SIZE) != 0)
-        game = LIST_NEXT(game, in_bucket);
-    return game;
+static WatchedGame *find_game(Watchers *watchers, const uint8_t *id) {
+    WatchedGame *game;
+    LIST_FOREACH(game, &watchers->buckets[bucket_of(id)], in_bucket) {
+        if (memcmp(game->known.id, id, ID_SIZE) == 0)
+            return game;
+    }
+    return NULL;
 }
 
-// Returns whether the caller is to call read_game, once it has let go of the lock.
-static bool want_read(Watched *game) {
-    if ((game->must_read_again = game->reading))
-        return false;
-    game->asked = game->arrived;
-    game->arrived = (OpList){0};
-    return game->reading = true;
-}
-
-// Answers those whom the finished read has news for. Returns whether to read again.
-static bool judge(Watched *game) {
+static void remove_game(WatchedGame *game) {
     Watchers *watchers = game->watchers;
-    const StoreOp read = game->read;
-    bool found = read.outcome == OUTCOME_UNCHANGED;
-    OpList answered = {0};
+    LIST_REMOVE(game, in_bucket);
+    LIST_REMOVE(game, in_all);
+    free(game);
+    watchers->game_count--;
+}
+
+// Asks for a read that begins after now. Returns whether the caller is to start it, by calling
+// read_game once it has let go of the lock. If not, the read follows the one that is under way.
+static bool request_read(WatchedGame *game) {
+    if (game->is_being_read) {
+        game->must_read_again = true;
+        return false;
+    }
+    game->is_being_read = true;
+    game->must_read_again = false;
+    op_queue_move(&game->arrived, &game->being_read);
+    return true;
+}
+
+static bool has_overdue_watcher(const WatchedGame *game, int64_t now) {
+    return !op_queue_is_empty(&game->waiting) &&
+           now - game->waiting.first->queued_at >= LONGEST_WAIT;
+}
+
+// Returns the watchers that the finished read answers, and lets the others wait.
+static OpQueue take_answered(WatchedGame *game) {
+    const StoreOp *read = &game->read;
+    bool may_wait = read->outcome == OUTCOME_UNCHANGED && !game->watchers->dismissed;
+    OpQueue answered = {0};
+    if (!may_wait || read->record.version != game->known.version)
+        op_queue_move(&game->waiting, &answered);
+    int64_t now = clock_ticks();
+    while (has_overdue_watcher(game, now))
+        op_queue_push(&answered, op_queue_pop(&game->waiting));
+    while (!op_queue_is_empty(&game->being_read)) {
+        StoreOp *watcher = op_queue_pop(&game->being_read);
+        if (may_wait && watcher->turn.version == read->record.version)
+            op_queue_push(&game->waiting, watcher);
+        else
+            op_queue_push(&answered, watcher);
+    }
+    return answered;
+}
+
+// Answers those for whom the finished read has news. Returns whether the caller is to start another
+// read. If not, the game may have been freed.
+static bool finish_read(WatchedGame *game) {
+    Watchers *watchers = game->watchers;
+    const Record record = game->read.record;
+    const Outcome outcome = game->read.outcome;
+    bool read_again = false;
+
     pthread_mutex_lock(&watchers->lock);
-    if (!found || watchers->dismissed || read.record.version != game->seen.version) {
-        answered = game->waiting;
-        game->waiting = (OpList){0};
-    }
-    for (StoreOp *op; (op = pop(&game->asked));) {
-        bool waits = found && !watchers->dismissed && op->turn.version == read.record.version;
-        push(waits ? &game->waiting : &answered, op);
-    }
-    game->seen.version = read.record.version;
-    game->expiry = read.record.expires_at;
-    game->reading = false;
-    bool watched = game->waiting.first || game->arrived.first;
-    bool again = watched && game->must_read_again && want_read(game);
-    if (!watched) {
-        LIST_REMOVE(game, in_bucket);
-        LIST_REMOVE(game, in_all);
-        free(game);
-        watchers->games--;
-    }
+    OpQueue answered = take_answered(game);
+    game->known.version = record.version;
+    game->expires_at = record.expires_at;
+    game->is_being_read = false;
+    if (op_queue_is_empty(&game->waiting) && op_queue_is_empty(&game->arrived))
+        remove_game(game);
+    else if (game->must_read_again)
+        read_again = request_read(game);
     pthread_mutex_unlock(&watchers->lock);
-    for (StoreOp *op = answered.first; op; op = op->next) {
-        op->record = read.record;
-        op->outcome = read.outcome;
+
+    for (StoreOp *watcher = answered.first; watcher; watcher = watcher->next) {
+        watcher->record = record;
+        watcher->outcome = outcome;
     }
     store_complete(answered.first);
-    return again;
+    return read_again;
 }
 
-static void read_game(Watched *game) {
-    do {
+static void read_game(WatchedGame *game) {
+    bool read_again = true;
+    while (read_again) {
         game->read.now = clock_now();
         if (store_submit(game->watchers->store, &game->read) == STORE_PENDING)
-            return;
-    } while (judge(game));
+            return; // on_read_done goes on from here.
+        read_again = finish_read(game);
+    }
 }
 
-static void on_read(StoreOp *op) {
-    if (judge((Watched *)op))
-        read_game((Watched *)op);
+static void on_read_done(StoreOp *read) {
+    WatchedGame *game = (WatchedGame *)read;
+    bool read_again = finish_read(game);
+    if (read_again)
+        read_game(game);
 }
 
-static Watched *find_or_add(Watchers *watchers, const uint8_t *id) {
-    Watched *game = find(watchers, id);
-    if (game || !(game = malloc(sizeof *game)))
-        return game;
-    *game = (Watched){{STORE_READ, .done = on_read}, .watchers = watchers};
+// Returns NULL if memory has run out.
+static WatchedGame *add_game(Watchers *watchers, const uint8_t *id) {
+    WatchedGame *game = calloc(1, sizeof *game);
+    if (!game)
+        return NULL;
+    game->watchers = watchers;
+    game->read.verb = STORE_READ;
+    game->read.done = on_read_done;
     memcpy(game->read.record.id, id, ID_SIZE);
-    memcpy(game->seen.id, id, ID_SIZE);
+    memcpy(game->known.id, id, ID_SIZE);
     LIST_INSERT_HEAD(&watchers->buckets[bucket_of(id)], game, in_bucket);
     LIST_INSERT_HEAD(&watchers->all, game, in_all);
-    watchers->games++;
+    watchers->game_count++;
     return game;
 }
 
 void watchers_add(Watchers *watchers, StoreOp *op) {
     op->queued_at = clock_ticks();
-    op->outcome = OUTCOME_UNAVAILABLE;
     pthread_mutex_lock(&watchers->lock);
-    Watched *game = find_or_add(watchers, op->record.id);
-    if (game)
-        push(&game->arrived, op);
-    bool reads = game && want_read(game);
-    pthread_mutex_unlock(&watchers->lock);
-    if (reads)
-        read_game(game);
-    else if (!game)
+    WatchedGame *game = find_game(watchers, op->record.id);
+    if (!game)
+        game = add_game(watchers, op->record.id);
+    if (!game) {
+        pthread_mutex_unlock(&watchers->lock);
+        op->outcome = OUTCOME_UNAVAILABLE;
         op->done(op);
+        return;
+    }
+    op_queue_push(&game->arrived, op);
+    bool must_read = request_read(game);
+    pthread_mutex_unlock(&watchers->lock);
+    if (must_read)
+        read_game(game);
 }
 
 void watchers_wake(Watchers *watchers, const uint8_t id[static ID_SIZE]) {
-    if (watchers->games == 0)
+    if (watchers->game_count == 0)
         return;
+    bool must_read = false;
     pthread_mutex_lock(&watchers->lock);
-    Watched *game = find(watchers, id);
-    bool reads = game && want_read(game);
+    WatchedGame *game = find_game(watchers, id);
+    if (game)
+        must_read = request_read(game);
     pthread_mutex_unlock(&watchers->lock);
-    if (reads)
+    if (must_read)
         read_game(game);
 }
 
 // Reads each game that has expired, or that has a watcher whose wait is over.
-static void read_those_due(Watchers *watchers) {
-    int64_t now = clock_now();
-    int64_t too_old = clock_ticks() - LONGEST_WAIT;
-    Watched *due = NULL;
-    Watched *game;
+static void read_due_games(Watchers *watchers) {
+    int64_t second = clock_now();
+    int64_t now = clock_ticks();
+    SLIST_HEAD(, WatchedGame) due = SLIST_HEAD_INITIALIZER(due);
+    WatchedGame *game;
     pthread_mutex_lock(&watchers->lock);
     LIST_FOREACH(game, &watchers->all, in_all) {
-        while (game->waiting.first && game->waiting.first->queued_at <= too_old) {
-            game->waiting.first->turn.version = ANY_VERSION; // so that any version is news
-            push(&game->arrived, pop(&game->waiting));
-        }
-        if ((game->arrived.first || game->expiry <= now || watchers->dismissed) &&
-            want_read(game)) {
-            game->next_to_read = due;
-            due = game;
-        }
+        bool is_due = game->expires_at <= second || has_overdue_watcher(game, now);
+        if (!is_due && !watchers->dismissed)
+            continue;
+        if (request_read(game))
+            SLIST_INSERT_HEAD(&due, game, in_due);
     }
     pthread_mutex_unlock(&watchers->lock);
-    while ((game = due)) {
-        due = game->next_to_read;
+    while (!SLIST_EMPTY(&due)) {
+        game = SLIST_FIRST(&due);
+        SLIST_REMOVE_HEAD(&due, in_due);
         read_game(game);
     }
 }
 
-static void look_for_changes_elsewhere(Watchers *watchers) {
-    size_t count = 0;
-    Watched *game;
-    pthread_mutex_lock(&watchers->lock);
-    Sighting *sightings = malloc(watchers->games * sizeof *sightings);
-    LIST_FOREACH(game, &watchers->all, in_all)
-        if (sightings && game->waiting.first)
-            sightings[count++] = game->seen;
-    pthread_mutex_unlock(&watchers->lock);
-    if (count > 0)
-        count = watchers->database->keep_changed(watchers->database, sightings, count);
-    while (count > 0)
-        watchers_wake(watchers, sightings[--count].id);
-    free(sightings);
+static int64_t run_timer(void *context) {
+    read_due_games(context);
+    return TIMER_INTERVAL;
 }
 
-static int64_t look(void *context) {
+// Lists the games on which someone waits, in memory that the caller frees.
+static GameVersion *list_awaited_games(Watchers *watchers, size_t *count) {
+    *count = 0;
+    pthread_mutex_lock(&watchers->lock);
+    GameVersion *games = malloc(watchers->game_count * sizeof *games);
+    WatchedGame *game;
+    LIST_FOREACH(game, &watchers->all, in_all) {
+        if (games && !op_queue_is_empty(&game->waiting)) {
+            games[*count] = game->known;
+            *count += 1;
+        }
+    }
+    pthread_mutex_unlock(&watchers->lock);
+    return games;
+}
+
+static int64_t poll_for_changes(void *context) {
     Watchers *watchers = context;
-    int64_t started_at = clock_ticks();
-    read_those_due(watchers);
-    if (watchers->database->keep_changed)
-        look_for_changes_elsewhere(watchers);
-    return started_at + LOOK_INTERVAL - clock_ticks();
+    Database *database = watchers->database;
+    int64_t next_poll_at = clock_ticks() + POLL_INTERVAL;
+    size_t count;
+    GameVersion *games = list_awaited_games(watchers, &count);
+    if (count > 0) {
+        size_t changed = database->find_changed(database, games, count);
+        for (size_t i = 0; i < changed; i++)
+            watchers_wake(watchers, games[i].id);
+    }
+    free(games);
+    return next_poll_at - clock_ticks();
 }
 
 Watchers *watchers_start(Store *store, Database *database) {
@@ -224,22 +281,39 @@ Watchers *watchers_start(Store *store, Database *database) {
     watchers->store = store;
     watchers->database = database;
     pthread_mutex_init(&watchers->lock, NULL);
-    if (ticker_start(&watchers->ticker, look, watchers))
-        return watchers;
-    free(watchers);
-    return NULL;
+    bool started = ticker_start(&watchers->timer, run_timer, watchers);
+    if (started && database->is_shared)
+        started = ticker_start(&watchers->poller, poll_for_changes, watchers);
+    if (!started) {
+        watchers_stop(watchers);
+        watchers_free(watchers);
+        return NULL;
+    }
+    return watchers;
 }
 
 void watchers_dismiss(Watchers *watchers) {
     pthread_mutex_lock(&watchers->lock);
     watchers->dismissed = true;
     pthread_mutex_unlock(&watchers->lock);
-    read_those_due(watchers);
+    read_due_games(watchers);
+}
+
+static bool has_games(Watchers *watchers) {
+    pthread_mutex_lock(&watchers->lock);
+    bool has_any = !LIST_EMPTY(&watchers->all);
+    pthread_mutex_unlock(&watchers->lock);
+    return has_any;
 }
 
 void watchers_stop(Watchers *watchers) {
-    ticker_stop(&watchers->ticker);
+    ticker_stop(&watchers->timer);
+    ticker_stop(&watchers->poller);
     watchers_dismiss(watchers);
-    while (watchers->games > 0)
+    while (has_games(watchers))
         usleep(MILLISECOND);
+}
+
+void watchers_free(Watchers *watchers) {
+    free(watchers);
 }

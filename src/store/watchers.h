@@ -11,8 +11,9 @@ Watchers *watchers_start(Store *store, Database *database);
 void watchers_add(Watchers *watchers, StoreOp *op);
 // Says that the game may have changed. The caller must hold none of the store's locks.
 void watchers_wake(Watchers *watchers, const uint8_t id[static ID_SIZE]);
-// From now on nobody waits.
+// Answers those who wait, and lets nobody wait from now on.
 void watchers_dismiss(Watchers *watchers);
-// Returns once all have been answered. Wakes are still safe, until the watchers are freed with
-// free.
+// Returns once all have been answered. It is still safe to call watchers_wake after that.
 void watchers_stop(Watchers *watchers);
+// This takes NULL too.
+void watchers_free(Watchers *watchers);

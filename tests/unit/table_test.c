@@ -22,7 +22,7 @@ static void check(const Table *table, const int64_t *expiries, int64_t now) {
         assert_int_equal(slot ? slot->record.expires_at : 0, expiries[number]);
         if (!slot)
             continue;
-        assert_int_equal(slot->row, number);
+        assert_int_equal(slot->serial, number);
         held++;
         expired += expiries[number] <= now;
         earliest = expiries[number] < earliest ? expiries[number] : earliest;

@@ -1,176 +1,160 @@
-// A frozen server defeats statement_timeout and TCP keepalives alike, so a transaction is sent
-// without blocking and polled for against our own deadline. Connecting does block, because only the
-// blocking call honours connect_timeout and moves on to the next host.
-//
-// Statements are unnamed and every setting ends with its transaction, which is what PgBouncer's
-// transaction mode asks for.
 #include "link.h"
 
 #include "bridge/clock.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <sodium.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
-#define START_TIMEOUT (10 * SECOND)
-#define RECONNECT_PAUSE (100 * MILLISECOND)
+static const char begin_sql[] = "BEGIN ISOLATION LEVEL READ COMMITTED";
 
-// What the URL, which comes last, says overrides these.
-static const char *const keywords[] = {"connect_timeout", "target_session_attrs",
-                                       "fallback_application_name", "dbname", NULL};
-#define VALUES(url) ((const char *const[]){"2", "read-write", "bridge-game", url, NULL})
-
-// Every transaction starts with this, whatever the role's defaults are.
+// Every transaction starts with this, whatever the role's defaults are. Each setting ends with its
+// transaction, which is what PgBouncer's transaction mode asks for.
 //
 // A backend that waits for a standby does not notice that we have gone, and cancelling it would
 // make its unreplicated commit visible. So each transaction takes one of its link's two advisory
 // locks, and fails at once, by a division by zero, while an abandoned one still has it. A link thus
 // holds at most three backends.
 static const char guard_sql[] =
-    "SELECT 1 / pg_try_advisory_xact_lock($1)::integer, set_config('statement_timeout', $2, true),"
-    " set_config('client_min_messages', 'warning', true),"
-    " set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
-    "  WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true)";
+    "SELECT 1 / pg_try_advisory_xact_lock($1)::integer,"
+    "       set_config('statement_timeout', $2, true),"
+    "       set_config('client_min_messages', 'warning', true),"
+    "       set_config('synchronous_commit',"
+    "                  CASE current_setting('synchronous_commit')"
+    "                  WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END,"
+    "                  true)";
 
-#define DIVISION_BY_ZERO "22012"
-#define TERMINATED "57P01"
-#define IDLE_TOO_LONG "57P05"
+typedef struct {
+    Statement *statements;
+    int count;
+    bool writes;
+    int64_t deadline;
+} Transaction;
 
 Link link_to(const char *url, int64_t timeout) {
-    Link link = {.url = url, .timeout = timeout};
+    Link link = {.connection.url = url, .timeout = timeout};
     randombytes_buf(&link.lock_key, sizeof link.lock_key);
     return link;
 }
 
 void link_close(Link *link) {
-    PQfinish(link->connection);
-    link->connection = NULL;
+    pg_disconnect(&link->connection);
 }
 
-// Every failure ends the connection, since another host may be the primary now.
-static bool drop(Link *link, const char *error) {
-    snprintf(link->error, sizeof link->error, "%s", error);
-    link->lock_key ^= 1;
-    link_close(link);
+static bool connect_if_needed(PgConnection *connection) {
+    if (connection->handle)
+        return true;
+    if (!pg_connect(connection))
+        return false;
+    if (!PQenterPipelineMode(connection->handle))
+        return pg_fail(connection, PQerrorMessage(connection->handle));
+    return true;
+}
+
+static bool send_sql(PgConnection *connection, const char *sql) {
+    Statement statement = {.sql = sql};
+    return pg_send(connection, &statement);
+}
+
+// The database gives a statement up a little before we do, and so can say why.
+static bool send_guard(Link *link) {
+    Statement guard = {.sql = guard_sql};
+    statement_bind_number(&guard, 0, link->lock_key);
+    statement_bind_number(&guard, 1, link->timeout * 3 / 4 / MILLISECOND);
+    bool sent = pg_send(&link->connection, &guard);
+    statement_release(&guard);
+    return sent;
+}
+
+static bool send_transaction(Link *link, const Transaction *transaction) {
+    PgConnection *connection = &link->connection;
+    if (!send_sql(connection, begin_sql))
+        return false;
+    if (!send_guard(link))
+        return false;
+    for (int i = 0; i < transaction->count; i++) {
+        if (!pg_send(connection, &transaction->statements[i]))
+            return false;
+    }
+    if (!send_sql(connection, "COMMIT"))
+        return false;
+    if (!PQpipelineSync(connection->handle))
+        return pg_fail(connection, PQerrorMessage(connection->handle));
+    return true;
+}
+
+static bool receive_guard(PgConnection *connection, int64_t deadline) {
+    if (pg_receive(connection, deadline, NULL))
+        return true;
+    if (pg_failed_with(connection, PG_DIVISION_BY_ZERO))
+        return pg_fail(connection, "earlier transactions are still stuck in the database");
     return false;
 }
 
-// A commit whose wait for the standby is cancelled still succeeds, with only a warning.
-static void on_notice(void *context, const PGresult *notice) {
-    const char *function = PQresultErrorField(notice, PG_DIAG_SOURCE_FUNCTION);
-    ((Link *)context)->unreplicated |= function && strcmp(function, "SyncRepWaitForLSN") == 0;
-}
-
-static bool connect_link(Link *link) {
-    int64_t early = link->next_connect_at - clock_ticks();
-    if (early > 0)
-        usleep((useconds_t)early);
-    link->next_connect_at = clock_ticks() + RECONNECT_PAUSE;
-    PGconn *connection = link->connection = PQconnectdbParams(keywords, VALUES(link->url), true);
-    if (PQstatus(connection) != CONNECTION_OK || PQsetnonblocking(connection, true) ||
-        !PQenterPipelineMode(connection))
-        return drop(link, PQerrorMessage(connection));
-    PQsetNoticeReceiver(connection, on_notice, link);
-    PQsetErrorVerbosity(connection, PQERRORS_TERSE); // a DETAIL prints the row, id and all
-    return true;
-}
-
-bool link_connect_at_start(Link *link) {
-    for (int64_t deadline = clock_ticks() + START_TIMEOUT; !connect_link(link);) {
-        if (clock_ticks() > deadline)
+static bool receive_until_commit(PgConnection *connection, const Transaction *transaction) {
+    int64_t deadline = transaction->deadline;
+    bool has_begun = pg_receive(connection, deadline, NULL);
+    if (!has_begun)
+        return false;
+    if (!receive_guard(connection, deadline))
+        return false;
+    for (int i = 0; i < transaction->count; i++) {
+        if (!pg_receive(connection, deadline, &transaction->statements[i].result))
             return false;
-        PGPing state = PQpingParams(keywords, VALUES(link->url), true);
-        // Either it came up just now, or waiting will not help: a wrong password, say.
-        if (state == PQPING_OK || state == PQPING_NO_ATTEMPT)
-            return connect_link(link);
     }
     return true;
-}
-
-static bool send_statement(Link *link, const Statement *statement) {
-    int count = 0;
-    while (statement->parameters[count])
-        count++;
-    return PQsendQueryParams(link->connection, statement->sql, count, NULL, statement->parameters,
-                             NULL, NULL, 0);
-}
-
-// Waits until PQgetResult will not block.
-static bool await_result(Link *link) {
-    PGconn *connection = link->connection;
-    for (int unsent; (unsent = PQflush(connection)) >= 0 && PQisBusy(connection);) {
-        struct pollfd socket = {PQsocket(connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-        int64_t left = link->deadline - clock_ticks();
-        if (left <= 0)
-            return drop(link, "the database did not answer in time");
-        if ((poll(&socket, 1, (int)(left / MILLISECOND) + 1) < 0 && errno != EINTR) ||
-            !PQconsumeInput(connection))
-            return drop(link, PQerrorMessage(connection));
-    }
-    return !PQisBusy(connection) || drop(link, PQerrorMessage(connection));
-}
-
-// Takes the next result. It is put in `kept`, unless that is NULL.
-static bool receive(Link *link, PGresult **kept) {
-    PGresult *result = await_result(link) ? PQgetResult(link->connection) : NULL;
-    ExecStatusType status = PQresultStatus(result);
-    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    snprintf(link->state, sizeof link->state, "%s", state ? state : "");
-    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) {
-        if (await_result(link))
-            PQgetResult(link->connection); // the NULL that ends each statement
-    } else if (status != PGRES_PIPELINE_SYNC && link->connection) {
-        drop(link, strcmp(link->state, DIVISION_BY_ZERO) == 0
-                       ? "earlier transactions are still stuck in the database"
-                       : PQresultErrorMessage(result));
-    }
-    PQclear(kept ? *kept : result);
-    if (kept)
-        *kept = result;
-    return link->connection;
 }
 
 // Sends the whole transaction, and receives all but its commit.
-static bool run_until_commit(Link *link, Statement *statements, int count) {
-    char key[24];
-    char timeout[24];
-    snprintf(key, sizeof key, "%lld", (long long)link->lock_key);
-    snprintf(timeout, sizeof timeout, "%lld", (long long)(link->timeout * 3 / 4 / MILLISECOND));
-    *link->state = '\0';
-    if (!link->connection && !connect_link(link))
+static bool run_until_commit(Link *link, Transaction *transaction) {
+    if (!connect_if_needed(&link->connection))
         return false;
-    link->deadline = clock_ticks() + link->timeout;
-    link->unreplicated = false;
-    bool going =
-        send_statement(link, &(Statement){.sql = "BEGIN ISOLATION LEVEL READ COMMITTED"}) &&
-        send_statement(link, &(Statement){guard_sql, .parameters = {key, timeout}});
-    for (int i = 0; going && i < count; i++)
-        going = send_statement(link, &statements[i]);
-    if (!going || !send_statement(link, &(Statement){.sql = "COMMIT"}) ||
-        !PQpipelineSync(link->connection))
-        return drop(link, PQerrorMessage(link->connection));
-    for (int i = -2; going && i < count; i++)
-        going = receive(link, i < 0 ? NULL : &statements[i].result);
-    return going;
+    transaction->deadline = clock_ticks() + link->timeout;
+    if (!send_transaction(link, transaction))
+        return false;
+    return receive_until_commit(&link->connection, transaction);
 }
 
-bool link_run(Link *link, Statement *statements, int count, bool writes) {
-    bool was_connected = link->connection;
-    bool reached_commit = run_until_commit(link, statements, count);
-    // The connection may have been closed while it was idle. A read is always safe to repeat, but a
-    // write only if the backend itself said that it was ending.
-    bool ended = strcmp(link->state, TERMINATED) == 0 || strcmp(link->state, IDLE_TOO_LONG) == 0;
-    if (!reached_commit && was_connected && clock_ticks() < link->deadline && (!writes || ended))
-        reached_commit = run_until_commit(link, statements, count);
-    if (!reached_commit)
-        return false;
-    bool committed = receive(link, NULL);
+static bool receive_commit(PgConnection *connection, const Transaction *transaction) {
+    bool committed = pg_receive(connection, transaction->deadline, NULL);
     if (committed)
-        receive(link, NULL); // the end of the pipeline
-    if (link->unreplicated)
-        return drop(link, "a commit did not wait for its synchronous standby");
-    return committed || !writes;
+        pg_receive(connection, transaction->deadline, NULL); // This is the end of the pipeline.
+    if (!pg_check_replicated(connection))
+        return false;
+    return committed || !transaction->writes;
+}
+
+// A connection may have been closed while it was idle. A read is always safe to repeat, but a write
+// only if the backend itself said that it was ending.
+static bool may_repeat(const Link *link, const Transaction *transaction) {
+    if (clock_ticks() >= transaction->deadline)
+        return false;
+    return !transaction->writes || pg_was_dismissed(&link->connection);
+}
+
+// The backend of a failed transaction may still hold the lock, so the next takes the other one.
+static void switch_lock(Link *link) {
+    link->lock_key ^= 1;
+}
+
+static bool run_transaction(Link *link, Transaction *transaction) {
+    bool was_connected = link->connection.handle != NULL;
+    bool succeeded = run_until_commit(link, transaction);
+    if (!succeeded && was_connected && may_repeat(link, transaction)) {
+        switch_lock(link);
+        succeeded = run_until_commit(link, transaction);
+    }
+    if (succeeded)
+        succeeded = receive_commit(&link->connection, transaction);
+    if (!link->connection.handle)
+        switch_lock(link);
+    return succeeded;
+}
+
+bool link_read(Link *link, Statement *statement) {
+    Transaction transaction = {.statements = statement, .count = 1};
+    return run_transaction(link, &transaction);
+}
+
+bool link_write(Link *link, Statement *statements, int count) {
+    Transaction transaction = {.statements = statements, .count = count, .writes = true};
+    return run_transaction(link, &transaction);
 }

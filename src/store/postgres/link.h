@@ -1,35 +1,19 @@
-// One connection to PostgreSQL, for one thread. It connects when it needs to, its transactions
-// never outlast its timeout, and its errors never hold a password or a game's id.
+// A connection that a server keeps, on which each transaction is one round trip. It connects when
+// it needs to. After a failure, `connection.error` says why.
 #pragma once
 
-#include <libpq-fe.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-enum { PARAMETER_LIMIT = 32 };
+#include "connection.h"
 
 typedef struct {
-    const char *sql;
-    const char *parameters[PARAMETER_LIMIT]; // as text, up to the first NULL
-    PGresult *result;                        // out: for the caller to clear, even after a failure
-} Statement;
-
-typedef struct {
-    const char *url;
-    int64_t timeout;    // for a transaction, in microseconds
-    PGconn *connection; // NULL while there is none
-    int64_t deadline, next_connect_at;
-    uint64_t lock_key;
-    bool unreplicated; // the last commit did not wait for its standby
-    char state[6];     // the SQLSTATE of the last failure, or ""
-    char error[512];
+    PgConnection connection;
+    int64_t timeout; // for a transaction, in microseconds
+    int64_t lock_key;
 } Link;
 
 Link link_to(const char *url, int64_t timeout);
-// Waits a little for a database that is still starting.
-bool link_connect_at_start(Link *link);
 void link_close(Link *link);
 
-// Runs the statements as one transaction, in one round trip. After a failure, a transaction that
-// `writes` may or may not have been committed.
-bool link_run(Link *link, Statement *statements, int count, bool writes);
+// Runs a statement that changes nothing, and so can be repeated.
+bool link_read(Link *link, Statement *statement);
+// Runs the statements as one transaction. After a failure, it may or may not have been committed.
+bool link_write(Link *link, Statement *statements, int count);

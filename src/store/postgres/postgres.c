@@ -1,5 +1,4 @@
-// PostgreSQL as a database, with a connection for each thread that uses it: the two lanes, the
-// watchers' ticker, and one that counts the games, because counting reads every row.
+// PostgreSQL as a database. Each thread that uses it has a link of its own.
 #include "../database.h"
 #include "rows.h"
 #include "schema.h"
@@ -7,93 +6,101 @@
 
 #include "bridge/clock.h"
 #include "bridge/log.h"
-#include "bridge/text.h"
 #include "bridge/ticker.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #define BATCH_TIMEOUT (2 * SECOND)
 #define COUNT_TIMEOUT (10 * SECOND)
-#define COUNT_INTERVAL (10 * SECOND) // or a second, while there is no room
+#define COUNT_INTERVAL (10 * SECOND)
 
 typedef struct {
     Database base;
-    int max_games;
-    Link writes, reads, counts, looks;
-    Tally tally;
+    Store *store;
+    Link write_link; // the write lane's
+    Link read_link;  // the read lane's
+    Link poll_link;  // the watchers' poller's
+    Link count_link; // the counter's, because a count reads every row and can be slow
     Ticker counter;
+    Tally tally;
     int64_t counted_at;
 } Postgres;
 
+// Returns the link for the draft's lane, and makes that link's error the draft's.
 static Link *link_for(Database *database, Draft *draft) {
     Postgres *postgres = (Postgres *)database;
-    Link *link = draft->for_reads ? &postgres->reads : &postgres->writes;
-    draft->error = link->error;
+    Link *link = draft->read_only ? &postgres->read_link : &postgres->write_link;
+    draft->error = link->connection.error;
     return link;
 }
 
 static bool add_expired(Database *database, Draft *draft, int64_t now) {
-    return rows_add_expired(link_for(database, draft), draft, now);
+    return pg_rows_add_expired(link_for(database, draft), draft, now);
 }
 
 static bool load(Database *database, Draft *draft) {
-    return rows_load(link_for(database, draft), draft);
+    return pg_rows_load(link_for(database, draft), draft);
 }
 
 static bool probe(Database *database, Draft *draft) {
-    return rows_probe(link_for(database, draft));
+    return pg_rows_probe(link_for(database, draft));
 }
 
-// The games of a commit that failed are counted too, since it may still land.
+static int64_t count_expired_deletes(const Draft *draft) {
+    int64_t now = clock_now();
+    int64_t count = 0;
+    for (size_t i = 0; i < draft->count; i++) {
+        const Row *row = &draft->rows[i];
+        bool was_deleted = row->write == WRITE_DELETE && row->result == ROW_WRITTEN;
+        if (was_deleted && row->record.expires_at <= now)
+            count++;
+    }
+    return count;
+}
+
 static bool commit(Database *database, Draft *draft) {
     Tally *tally = &((Postgres *)database)->tally;
-    int64_t counts = tally->counts;
-    bool committed = rows_commit(link_for(database, draft), draft);
-    int64_t now = clock_now();
-    int64_t deleted = 0;
-    int64_t expired = 0;
-    EACH_ROW(row, draft)
-        if (committed && row->write == WRITE_DELETE && !row->in_conflict) {
-            deleted++;
-            expired += row->record.expires_at <= now;
-        }
-    tally_committed(tally, counts, (int64_t)draft_count(draft, WRITE_INSERT), deleted, expired);
+    int64_t counts_before = tally->counts;
+    bool committed = pg_rows_commit(link_for(database, draft), draft);
+    // The new games of a commit that failed are counted too, since it may still land.
+    int64_t added = (int64_t)draft_count_planned(draft, WRITE_INSERT);
+    int64_t deleted = (int64_t)draft_count_written(draft, WRITE_DELETE);
+    tally_committed(tally, counts_before, added, deleted, count_expired_deletes(draft));
     return committed;
 }
 
-static size_t keep_changed(Database *database, Sighting *games, size_t count) {
-    return rows_keep_changed(&((Postgres *)database)->looks, games, count);
+static size_t find_changed(Database *database, GameVersion *games, size_t count) {
+    Postgres *postgres = (Postgres *)database;
+    return pg_rows_find_changed(&postgres->poll_link, games, count);
 }
 
-static int64_t held(Database *database) {
-    return ((Postgres *)database)->tally.held;
+static int64_t count_held(Database *database) {
+    const Postgres *postgres = (Postgres *)database;
+    return postgres->tally.held;
 }
 
-static int64_t live(Database *database, int64_t now) {
-    int64_t games = held(database) - ((Postgres *)database)->tally.expired;
-    return games > 0 ? games : 0;
+static int64_t count_live(Database *database, int64_t now) {
+    const Postgres *postgres = (Postgres *)database;
+    int64_t live = postgres->tally.held - postgres->tally.expired;
+    return live > 0 ? live : 0;
 }
 
 static bool count_games(Postgres *postgres) {
-    char now[TEXT_DECIMAL_SIZE];
-    Statement count = {
-        "SELECT count(*), count(*) FILTER (WHERE expires_at <= $1) FROM bridge_games",
-        .parameters = {text_from_number((uint64_t)clock_now(), now)}};
-    int64_t added = postgres->tally.added;
-    bool counted = link_run(&postgres->counts, &count, 1, false);
+    int64_t added_before = postgres->tally.added;
+    int64_t held;
+    int64_t expired;
+    bool counted = pg_rows_count(&postgres->count_link, clock_now(), &held, &expired);
     if (counted)
-        tally_counted(&postgres->tally, added, strtoll(PQgetvalue(count.result, 0, 0), NULL, 10),
-                      strtoll(PQgetvalue(count.result, 0, 1), NULL, 10));
-    PQclear(count.result);
+        tally_counted(&postgres->tally, added_before, held, expired);
     postgres->counted_at = clock_ticks();
     return counted;
 }
 
+// While there is no room, the games are counted every second.
 static int64_t count_if_due(void *context) {
     Postgres *postgres = context;
-    if (postgres->tally.held >= postgres->max_games ||
-        clock_ticks() - postgres->counted_at >= COUNT_INTERVAL)
+    bool is_full = postgres->tally.held >= postgres->store->config.max_games;
+    if (is_full || clock_ticks() - postgres->counted_at >= COUNT_INTERVAL)
         count_games(postgres);
     return SECOND;
 }
@@ -101,40 +108,59 @@ static int64_t count_if_due(void *context) {
 static void close_postgres(Database *database) {
     Postgres *postgres = (Postgres *)database;
     ticker_stop(&postgres->counter);
-    link_close(&postgres->writes);
-    link_close(&postgres->reads);
-    link_close(&postgres->counts);
-    link_close(&postgres->looks);
+    link_close(&postgres->write_link);
+    link_close(&postgres->read_link);
+    link_close(&postgres->poll_link);
+    link_close(&postgres->count_link);
     free(postgres);
 }
 
-static bool start(Postgres *postgres, Store *store) {
-    Link *link = &postgres->counts;
-    if (!link_connect_at_start(link))
-        return log_error("cannot connect to PostgreSQL: %s", link->error);
-    snprintf(store->name, sizeof store->name, "postgresql://%s:%s/%s", PQhost(link->connection),
-             PQport(link->connection), PQdb(link->connection));
-    return pg_format_prepare(link, store->secret) &&
-           (count_games(postgres) ||
-            log_error("cannot read the games in PostgreSQL: %s", link->error)) &&
-           ticker_start(&postgres->counter, count_if_due, postgres);
+// Fills in the store's name and secret.
+static bool prepare_tables(Store *store) {
+    PgConnection connection = {.url = store->config.location};
+    if (!pg_connect_at_start(&connection))
+        return false;
+    pg_describe(&connection, store->name, sizeof store->name);
+    bool prepared = pg_schema_prepare(&connection, store->secret);
+    pg_disconnect(&connection);
+    return prepared;
+}
+
+static bool start_counting(Postgres *postgres) {
+    if (!count_games(postgres))
+        return log_error("cannot read the games in PostgreSQL: %s",
+                         postgres->count_link.connection.error);
+    return ticker_start(&postgres->counter, count_if_due, postgres);
 }
 
 Database *postgres_open(Store *store) {
-    const char *url = store->config.location;
+    if (!prepare_tables(store))
+        return NULL;
     Postgres *postgres = log_allocate(sizeof *postgres);
     if (!postgres)
         return NULL;
-    *postgres = (Postgres){
-        {add_expired, load, commit, probe, NULL, held, live, close_postgres, keep_changed},
-        .max_games = store->config.max_games,
-        .writes = link_to(url, BATCH_TIMEOUT),
-        .reads = link_to(url, BATCH_TIMEOUT),
-        .looks = link_to(url, BATCH_TIMEOUT),
-        .counts = link_to(url, COUNT_TIMEOUT),
-        .tally.lock = PTHREAD_MUTEX_INITIALIZER};
-    if (start(postgres, store))
-        return &postgres->base;
-    close_postgres(&postgres->base);
-    return NULL;
+    postgres->base = (Database){
+        .can_block = true,
+        .is_shared = true,
+        .add_expired = add_expired,
+        .load = load,
+        .commit = commit,
+        .probe = probe,
+        .find_changed = find_changed,
+        .count_held = count_held,
+        .count_live = count_live,
+        .close = close_postgres,
+    };
+    const char *url = store->config.location;
+    postgres->store = store;
+    postgres->write_link = link_to(url, BATCH_TIMEOUT);
+    postgres->read_link = link_to(url, BATCH_TIMEOUT);
+    postgres->poll_link = link_to(url, BATCH_TIMEOUT);
+    postgres->count_link = link_to(url, COUNT_TIMEOUT);
+    pthread_mutex_init(&postgres->tally.lock, NULL);
+    if (!start_counting(postgres)) {
+        close_postgres(&postgres->base);
+        return NULL;
+    }
+    return &postgres->base;
 }

@@ -1,218 +1,288 @@
-// A batch is one SELECT and one transaction, with an array for each column as its parameters. No
+// A batch is one SELECT and then one transaction, whose parameters are an array for each column. No
 // game is cached. A row is written only if it is still at the version that was loaded, and only if
-// nobody has it locked: so one locked row holds up no other, and servers cannot deadlock.
+// nobody has it locked. So one locked row holds up no other, and servers cannot deadlock.
 //
 // A write whose result is unknown is never sent again. The client's resend settles that.
 #include "rows.h"
+#include "../falls.h"
+#include "../format.h"
 
 #include "bridge/text.h"
 
 #include <sodium.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define DRAFT "unnest({all $@place::@type[]}, $@next::integer[]) AS d({all @name}, found_version)"
-#define WITH_LOCKED                                                                                \
-    "WITH locked AS (SELECT d.* FROM " DRAFT " JOIN bridge_games g ON g.id = d.id"                 \
-    " AND g.version = d.found_version FOR UPDATE OF g SKIP LOCKED) "
+// A game's columns are in the order of the Column enum, as results and as parameters. In an update,
+// the versions that were loaded come after them.
+enum { PARAMETER_FOUND_VERSION = COLUMN_COUNT };
 
-static const char *const write_sql[] = {
-    [WRITE_INSERT] =
-        "INSERT INTO bridge_games ({all @name}) SELECT {all @name} FROM " DRAFT " RETURNING id",
-    [WRITE_UPDATE] = WITH_LOCKED "UPDATE bridge_games g SET {changing @name = locked.@name}"
-                                 " FROM locked WHERE g.id = locked.id RETURNING g.id",
-    [WRITE_DELETE] = WITH_LOCKED "DELETE FROM bridge_games g USING locked WHERE g.id = locked.id"
-                                 " RETURNING g.id",
-};
+static const char load_sql[] =
+    "SELECT id, status, stepped, attempts, version, expires_at, salt, bridge, preset, seeded, falls"
+    "  FROM bridge_games"
+    " WHERE id = ANY ($1)";
 
-const char *pg_type_of(const Column *column) {
-    static const char *const names[] = {[TYPE_ID] = "uuid",
-                                        [TYPE_BYTES] = "text",
-                                        [TYPE_TEXT] = "text",
-                                        [TYPE_FLAG] = "boolean",
-                                        [TYPE_NUMBER] = "integer"};
-    return column->type == TYPE_NUMBER && column->size > 4 ? "bigint" : names[column->type];
-}
+static const char insert_sql[] =
+    "INSERT INTO bridge_games"
+    "       (id, status, stepped, attempts, version, expires_at, salt, bridge, preset, seeded, "
+    "falls)"
+    " SELECT *"
+    "   FROM unnest($1::uuid[], $2::text[], $3::integer[], $4::integer[], $5::integer[],"
+    "               $6::bigint[], $7::text[], $8::text[], $9::boolean[], $10::boolean[], "
+    "$11::text[])"
+    " RETURNING id";
 
-// No text of ours needs an escape.
-static void write_item(FILE *out, const Column *column, const Values *values) {
-    char text[sizeof *values];
-    const char *item = text;
-    if (column->type == TYPE_TEXT)
-        stpcpy(stpcpy(stpcpy(text, "\""), column_data(column, values)), "\"");
-    else if (column->type == TYPE_ID || column->type == TYPE_BYTES)
-        text_from_bytes(text, column_data(column, values), column->size);
-    else
-        item = text_from_number((uint64_t)column_number(column, values), text);
-    fputs_unlocked(item, out);
-}
+static const char update_sql[] =
+    "WITH locked AS ("
+    "  SELECT draft.*"
+    "    FROM unnest($1::uuid[], $2::text[], $3::integer[], $4::integer[], $5::integer[],"
+    "                $6::bigint[], $7::text[], $8::text[], $9::boolean[], $10::boolean[],"
+    "                $11::text[], $12::integer[])"
+    "         AS draft (id, status, stepped, attempts, version, expires_at, salt, bridge, preset,"
+    "                   seeded, falls, found_version)"
+    "    JOIN bridge_games game ON game.id = draft.id AND game.version = draft.found_version"
+    "     FOR UPDATE OF game SKIP LOCKED"
+    ")"
+    " UPDATE bridge_games game"
+    "    SET status = locked.status, stepped = locked.stepped, attempts = locked.attempts,"
+    "        version = locked.version, expires_at = locked.expires_at, falls = locked.falls"
+    "   FROM locked"
+    "  WHERE game.id = locked.id"
+    " RETURNING game.id";
 
-// Writes one column of the rows that have that kind of write, as an array and a NUL. The column
-// that ends the table stands for the versions that were loaded.
-static void write_array(FILE *out, const Column *column, const Row *rows, size_t count,
-                        Write write) {
-    char separator = '{';
-    for (const Row *row = rows; row < rows + count; row++) {
-        if (row->write != write)
-            continue;
-        Values values = {.record = row->record};
-        if (column->type == TYPE_TEXT)
-            values_from_record(&values, &row->record);
-        fputc_unlocked(separator, out);
-        separator = ',';
-        if (column->name)
-            write_item(out, column, &values);
-        else
-            fprintf(out, "%d", row->found_version);
-    }
-    fwrite_unlocked("}", 1, 2, out);
-}
-
-// Makes the statement for those rows. A load takes only the first array, of ids. Returns the memory
-// that holds its text, or NULL.
-static char *make_statement(Statement *statement, const char *pattern, const Row *rows,
-                            size_t count, Write write) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return NULL;
-    fprintf(out, "%s%c", columns_expand((char[SQL_SIZE]){0}, pattern, pg_type_of), '\0');
-    const Column *column = columns;
-    do
-        write_array(out, column, rows, count, write);
-    while (write != WRITE_NONE && column++->name);
-    bool failed = ferror(out);
-    if (fclose(out) != 0 || failed) {
-        free(text);
-        return NULL;
-    }
-    const char *at = statement->sql = text;
-    for (int i = 0; (at += strlen(at) + 1) < text + size; i++)
-        statement->parameters[i] = at;
-    return text;
-}
-
-static bool out_of_memory(Link *link) {
-    stpcpy(link->error, "out of memory");
-    return false;
-}
-
-static bool read_value(const Column *column, Values *values, const char *text) {
-    uint8_t bytes[sizeof *values];
-    size_t size = 0;
-    if (column->type == TYPE_TEXT)
-        return column_set_data(column, values, text, strlen(text));
-    if (column->type == TYPE_FLAG || column->type == TYPE_NUMBER)
-        return column_set_number(column, values, *text == 't' ? 1 : strtoll(text, NULL, 10));
-    return sodium_hex2bin(bytes, sizeof bytes, text, strlen(text), "-", &size, NULL) == 0 &&
-           column_set_data(column, values, bytes, size);
-}
-
-// The draft's row for a row of a result, whose first column is the id.
-static Row *row_of(Draft *draft, const PGresult *result, int number) {
-    Values values = {0};
-    read_value(&columns[0], &values, PQgetvalue(result, number, 0));
-    return draft_row(draft, values.record.id);
-}
+static const char delete_sql[] =
+    "WITH locked AS ("
+    "  SELECT game.id"
+    "    FROM unnest($1::uuid[], $2::integer[]) AS draft (id, found_version)"
+    "    JOIN bridge_games game ON game.id = draft.id AND game.version = draft.found_version"
+    "     FOR UPDATE OF game SKIP LOCKED"
+    ")"
+    " DELETE FROM bridge_games game"
+    "  USING locked"
+    "  WHERE game.id = locked.id"
+    " RETURNING game.id";
 
 // FOR UPDATE leaves out what another server is sweeping, and fails if the database is read-only.
-bool rows_add_expired(Link *link, Draft *draft, int64_t now) {
-    char digits[2][TEXT_DECIMAL_SIZE];
-    Statement select = {
-        "SELECT id FROM bridge_games WHERE expires_at <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED",
-        .parameters = {text_from_number((uint64_t)now, digits[0]),
-                       text_from_number(SWEEP_LIMIT, digits[1])}};
-    bool selected = link_run(link, &select, 1, false);
-    for (int i = 0; selected && i < PQntuples(select.result); i++)
-        row_of(draft, select.result, i);
-    PQclear(select.result);
-    return selected;
+static const char find_expired_sql[] = "SELECT id"
+                                       "  FROM bridge_games"
+                                       " WHERE expires_at <= $1"
+                                       " LIMIT $2"
+                                       "   FOR UPDATE SKIP LOCKED";
+
+static const char find_changed_sql[] =
+    "SELECT place"
+    "  FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY AS seen(id, version, place)"
+    "  LEFT JOIN bridge_games game USING (id)"
+    " WHERE game.version IS DISTINCT FROM seen.version"
+    " ORDER BY place";
+
+static const char count_sql[] =
+    "SELECT count(*), count(*) FILTER (WHERE expires_at <= $1) FROM bridge_games";
+
+static void append_id(Statement *statement, const uint8_t *id) {
+    char hex[2 * ID_SIZE + 1];
+    statement_append_text(statement, COLUMN_ID, text_from_bytes(hex, id, ID_SIZE));
 }
 
-bool rows_load(Link *link, Draft *draft) {
-    Statement select = {0};
-    char *text = make_statement(&select, "SELECT {all @name} FROM bridge_games WHERE id = ANY ($1)",
-                                draft->rows, draft->count, WRITE_NONE);
-    bool loaded = text ? link_run(link, &select, 1, false) : out_of_memory(link);
-    for (int i = 0; loaded && i < PQntuples(select.result); i++) {
-        Values values = {0};
-        bool fits = true;
-        EACH_COLUMN(column)
-            fits &=
-                read_value(column, &values, PQgetvalue(select.result, i, (int)(column - columns)));
-        Row *row = draft_row(draft, values.record.id);
+static void bind_game(Statement *statement, const Record *record) {
+    char salt[2 * SALT_SIZE + 1];
+    char bridge[BRIDGE_TEXT_SIZE];
+    char falls[FALLS_TEXT_SIZE];
+    text_from_bytes(salt, record->salt, SALT_SIZE);
+    bridge_format(record->game.bridge, bridge);
+    falls_format(record, falls);
+    append_id(statement, record->id);
+    statement_append_text(statement, COLUMN_STATUS, record_status(record));
+    statement_append_number(statement, COLUMN_STEPPED, record->game.stepped);
+    statement_append_number(statement, COLUMN_ATTEMPTS, record->game.attempts);
+    statement_append_number(statement, COLUMN_VERSION, record->version);
+    statement_append_number(statement, COLUMN_EXPIRES_AT, record->expires_at);
+    statement_append_text(statement, COLUMN_SALT, salt);
+    statement_append_text(statement, COLUMN_BRIDGE, bridge);
+    statement_append_text(statement, COLUMN_PRESET, record->preset ? "t" : "f");
+    statement_append_text(statement, COLUMN_SEEDED, record->seeded ? "t" : "f");
+    statement_append_text(statement, COLUMN_FALLS, falls);
+}
+
+// PostgreSQL writes a uuid as hex, with dashes.
+static void read_id(const Statement *select, int row, uint8_t id[static ID_SIZE]) {
+    const char *uuid = PQgetvalue(select->result, row, COLUMN_ID);
+    sodium_hex2bin(id, ID_SIZE, uuid, strlen(uuid), "-", NULL, NULL);
+}
+
+static bool read_flag(const Statement *select, int row, Column column) {
+    return strcmp(PQgetvalue(select->result, row, (int)column), "t") == 0;
+}
+
+// Returns false if no play could have led to the row. The record's id, version and expiry are set
+// even then.
+static bool read_game(const Statement *select, int row, Record *record) {
+    RecordColumns columns = {
+        .status = PQgetvalue(select->result, row, COLUMN_STATUS),
+        .stepped = statement_number(select, row, COLUMN_STEPPED),
+        .attempts = statement_number(select, row, COLUMN_ATTEMPTS),
+        .version = statement_number(select, row, COLUMN_VERSION),
+        .expires_at = statement_number(select, row, COLUMN_EXPIRES_AT),
+        .bridge = PQgetvalue(select->result, row, COLUMN_BRIDGE),
+        .preset = read_flag(select, row, COLUMN_PRESET) ? 1 : 0,
+    };
+    *record = (Record){
+        .version = (int32_t)columns.version,
+        .expires_at = columns.expires_at,
+        .seeded = read_flag(select, row, COLUMN_SEEDED),
+    };
+    read_id(select, row, record->id);
+    const char *salt = PQgetvalue(select->result, row, COLUMN_SALT);
+    if (!text_to_bytes(record->salt, SALT_SIZE, salt, strlen(salt)))
+        return false;
+    if (!record_restore(record, &columns))
+        return false;
+    return falls_parse(record, PQgetvalue(select->result, row, COLUMN_FALLS));
+}
+
+// Returns the draft's row for a row of the result, and adds it if it is new.
+static Row *draft_row_for(Draft *draft, const Statement *statement, int result_row) {
+    uint8_t id[ID_SIZE];
+    read_id(statement, result_row, id);
+    return draft_row(draft, id);
+}
+
+bool pg_rows_add_expired(Link *link, Draft *draft, int64_t now) {
+    Statement select = {.sql = find_expired_sql};
+    statement_bind_number(&select, 0, now);
+    statement_bind_number(&select, 1, SWEEP_LIMIT);
+    bool succeeded = link_read(link, &select);
+    int expired = succeeded ? PQntuples(select.result) : 0;
+    for (int i = 0; i < expired; i++)
+        draft_row_for(draft, &select, i);
+    statement_release(&select);
+    return succeeded;
+}
+
+bool pg_rows_load(Link *link, Draft *draft) {
+    Statement select = {.sql = load_sql};
+    for (size_t i = 0; i < draft->count; i++)
+        append_id(&select, draft->rows[i].record.id);
+    bool succeeded = link_read(link, &select);
+    int found = succeeded ? PQntuples(select.result) : 0;
+    for (int i = 0; i < found; i++) {
+        Record record;
+        bool is_possible = read_game(&select, i, &record);
+        Row *row = draft_row(draft, record.id);
+        row->record = record;
         row->found = true;
-        row->found_version = values.record.version;
-        row->impossible = !fits || !values_to_record(&values);
-        row->record = values.record;
+        row->found_version = record.version;
+        row->impossible = !is_possible;
     }
-    PQclear(select.result);
-    free(text);
-    return loaded;
+    statement_release(&select);
+    return succeeded;
 }
 
-// Writes the rows in one transaction, with a statement for each kind of write that is among them.
-// The rows that were stored are noted in `draft`, unless that is NULL.
-static bool write_rows(Link *link, const Row *rows, size_t row_count, Draft *draft) {
-    Statement statements[3] = {0};
-    char *texts[3] = {0};
-    int count = 0;
-    bool made = true;
+// Adds the row to the statement for its kind of write.
+static void bind_write(Statement *statement, const Row *row) {
+    if (row->write == WRITE_INSERT) {
+        statement->sql = insert_sql;
+        bind_game(statement, &row->record);
+    } else if (row->write == WRITE_UPDATE) {
+        statement->sql = update_sql;
+        bind_game(statement, &row->record);
+        statement_append_number(statement, PARAMETER_FOUND_VERSION, row->found_version);
+    } else {
+        statement->sql = delete_sql;
+        append_id(statement, row->record.id);
+        statement_append_number(statement, 1, row->found_version);
+    }
+}
+
+// A transaction has a statement for each kind of write that is among its rows.
+typedef struct {
+    Statement statements[3];
+    int count;
+} Writes;
+
+static void bind_writes(Writes *writes, const Row *rows, size_t row_count) {
     for (Write write = WRITE_INSERT; write <= WRITE_DELETE; write++) {
-        if (draft && draft_count(draft, write) == 0)
-            continue;
-        texts[count] = make_statement(&statements[count], write_sql[write], rows, row_count, write);
-        made &= texts[count++] != NULL;
+        Statement *statement = &writes->statements[writes->count];
+        for (size_t i = 0; i < row_count; i++) {
+            if (rows[i].write == write)
+                bind_write(statement, &rows[i]);
+        }
+        if (statement->sql)
+            writes->count++;
     }
-    bool committed = made ? link_run(link, statements, count, true) : out_of_memory(link);
-    if (committed && draft)
-        EACH_ROW(row, draft)
-            row->in_conflict = row->write != WRITE_NONE;
-    while (count-- > 0) {
-        for (int i = 0; committed && draft && i < PQntuples(statements[count].result); i++)
-            row_of(draft, statements[count].result, i)->in_conflict = false;
-        PQclear(statements[count].result);
-        free(texts[count]);
+}
+
+static void release_writes(Writes *writes) {
+    for (int i = 0; i < writes->count; i++)
+        statement_release(&writes->statements[i]);
+}
+
+// Each statement returns the ids of the rows that it has written. The others were contended.
+static void note_results(Draft *draft, const Writes *writes) {
+    for (size_t i = 0; i < draft->count; i++) {
+        if (draft->rows[i].write != WRITE_NONE)
+            draft->rows[i].result = ROW_CONTENDED;
     }
+    for (int i = 0; i < writes->count; i++) {
+        const Statement *statement = &writes->statements[i];
+        for (int written = 0; written < PQntuples(statement->result); written++) {
+            Row *row = draft_row_for(draft, statement, written);
+            row->result = ROW_WRITTEN;
+        }
+    }
+}
+
+bool pg_rows_commit(Link *link, Draft *draft) {
+    Writes writes = {0};
+    bind_writes(&writes, draft->rows, draft->count);
+    bool committed = link_write(link, writes.statements, writes.count);
+    if (committed)
+        note_results(draft, &writes);
+    release_writes(&writes);
     return committed;
 }
 
-bool rows_commit(Link *link, Draft *draft) {
-    return write_rows(link, draft->rows, draft->count, draft);
-}
-
 // A game is created, played and deleted, by the statements that real games use.
-bool rows_probe(Link *link) {
-    Record game = record_random(BRIDGE_MIN_SIZE);
-    Record played = game;
-    record_play(&played, (Turn){'U', ANY_VERSION});
-    Row rows[] = {{game, .write = WRITE_INSERT},
-                  {played, .write = WRITE_UPDATE},
-                  {played, .write = WRITE_DELETE, .found_version = played.version}};
-    return write_rows(link, rows, COUNT_OF(rows), NULL);
+bool pg_rows_probe(Link *link) {
+    Record created = record_random(BRIDGE_MIN_SIZE);
+    Record played = created;
+    record_play(&played, (Turn){.action = 'U', .version = ANY_VERSION});
+    const Row rows[] = {
+        {.record = created, .write = WRITE_INSERT},
+        {.record = played, .write = WRITE_UPDATE, .found_version = created.version},
+        {.record = played, .write = WRITE_DELETE, .found_version = played.version},
+    };
+    Writes writes = {0};
+    bind_writes(&writes, rows, COUNT_OF(rows));
+    bool committed = link_write(link, writes.statements, writes.count);
+    release_writes(&writes);
+    return committed;
 }
 
-size_t rows_keep_changed(Link *link, Sighting *games, size_t count) {
-    char *ids = malloc(count * (2 * ID_SIZE + 1 + sizeof "2147483647") + 2 * sizeof "}");
-    if (!ids)
-        return 0;
-    char *end = ids;
-    for (size_t i = 0; i < count; i++)
-        end = strchr(text_from_bytes(stpcpy(end, i ? "," : "{"), games[i].id, ID_SIZE), '\0');
-    char *versions = end = stpcpy(end, "}") + 1;
-    for (size_t i = 0; i < count; i++)
-        end += sprintf(end, "%c%d", i ? ',' : '{', games[i].version);
-    stpcpy(end, "}");
-    Statement select = {"SELECT place FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY"
-                        " AS seen(id, version, place) LEFT JOIN bridge_games g USING (id)"
-                        " WHERE g.version IS DISTINCT FROM seen.version ORDER BY place",
-                        .parameters = {ids, versions}};
-    int changed = link_run(link, &select, 1, false) ? PQntuples(select.result) : 0;
-    for (int i = 0; i < changed; i++)
-        games[i] = games[strtol(PQgetvalue(select.result, i, 0), NULL, 10) - 1];
-    PQclear(select.result);
-    free(ids);
+size_t pg_rows_find_changed(Link *link, GameVersion *games, size_t count) {
+    Statement select = {.sql = find_changed_sql};
+    for (size_t i = 0; i < count; i++) {
+        append_id(&select, games[i].id);
+        statement_append_number(&select, 1, games[i].version);
+    }
+    bool succeeded = link_read(link, &select);
+    int changed = succeeded ? PQntuples(select.result) : 0;
+    // The places count from 1 and rise, so no game is overwritten before it has moved.
+    for (int i = 0; i < changed; i++) {
+        int64_t place = statement_number(&select, i, 0);
+        games[i] = games[place - 1];
+    }
+    statement_release(&select);
     return (size_t)changed;
+}
+
+bool pg_rows_count(Link *link, int64_t now, int64_t *held, int64_t *expired) {
+    Statement select = {.sql = count_sql};
+    statement_bind_number(&select, 0, now);
+    bool succeeded = link_read(link, &select);
+    if (succeeded) {
+        *held = statement_number(&select, 0, 0);
+        *expired = statement_number(&select, 0, 1);
+    }
+    statement_release(&select);
+    return succeeded;
 }

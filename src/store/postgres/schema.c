@@ -1,86 +1,131 @@
 #include "schema.h"
-#include "rows.h"
+#include "../format.h"
+#include "session.h"
 
 #include "bridge/log.h"
 #include "bridge/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define QUOTED(text) #text
-#define DIGITS_OF(number) QUOTED(number)
+enum { UPGRADE_TRIES = 10 };
 
-#define NOT_ALLOWED "42501"
-#define LOCK_TIMED_OUT "55P03"
+// Each migration leads to the version at its index, and is never edited once it is released. A new
+// database goes through all of them.
+static const char *const migrations[FORMAT_VERSION + 1] = {
+    [1] = "CREATE TABLE bridge_format (version integer NOT NULL);"
+          " INSERT INTO bridge_format VALUES (1);"
+          " CREATE TABLE bridge_games ("
+          "id uuid PRIMARY KEY,"
+          " status text NOT NULL,"
+          " stepped integer NOT NULL,"
+          " attempts integer NOT NULL,"
+          " version integer NOT NULL,"
+          " expires_at bigint NOT NULL,"
+          " salt text NOT NULL,"
+          " bridge text NOT NULL,"
+          " preset boolean NOT NULL);"
+          " CREATE INDEX ON bridge_games (expires_at);",
 
-// A new database starts as format 1, and is upgraded like any other. Servers that start together
-// would collide even with IF NOT EXISTS, hence the lock, whose key is "BRDG". A role that cannot
-// alter tables can still start once this has been run.
-//
-// A running server of release 1.0 goes on working, because new columns come last and have defaults.
-// Its queries queue behind the ALTER, which therefore waits only just long enough to displace an
-// autovacuum. The database draws the secret, so that this text holds none and can be logged.
-static const char prepare_sql[] =
-    "DO $$ BEGIN"
-    " PERFORM pg_advisory_xact_lock(1112687687);"
-    " IF NOT EXISTS (SELECT FROM pg_tables WHERE tablename = 'bridge_format'"
-    " AND schemaname = ANY (current_schemas(false))) THEN"
-    " CREATE TABLE bridge_format (version integer NOT NULL);"
-    " INSERT INTO bridge_format VALUES (1);"
-    " CREATE TABLE bridge_games ({first @name @type NOT NULL}, PRIMARY KEY (id));"
-    " CREATE INDEX ON bridge_games (expires_at);"
-    " END IF;"
-    " IF (SELECT max(version) FROM bridge_format) < " DIGITS_OF(
-        FORMAT_VERSION) " THEN"
-                        " SET LOCAL lock_timeout = '1200ms';"
-                        " ALTER TABLE bridge_games {added ADD IF NOT EXISTS @name @type NOT NULL "
-                        "DEFAULT @zero};"
-                        " ALTER TABLE bridge_format ADD IF NOT EXISTS secret text NOT NULL DEFAULT "
-                        "encode(sha256("
-                        "uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()) || "
-                        "uuid_send(gen_random_uuid())"
-                        "), 'hex');"
-                        " UPDATE bridge_format SET version = " DIGITS_OF(
-                            FORMAT_VERSION) ";"
-                                            " END IF; END $$;";
+    // A running server of release 1.0 goes on working, because the new columns come last and have
+    // defaults. The database draws the secret, so that this text holds none and can be logged.
+    [2] = "ALTER TABLE bridge_games"
+          " ADD IF NOT EXISTS seeded boolean NOT NULL DEFAULT false,"
+          " ADD IF NOT EXISTS falls text NOT NULL DEFAULT '';"
+          " ALTER TABLE bridge_format ADD IF NOT EXISTS secret text NOT NULL DEFAULT encode(sha256("
+          "uuid_send(gen_random_uuid()) ||"
+          " uuid_send(gen_random_uuid()) ||"
+          " uuid_send(gen_random_uuid())), 'hex');"
+          " UPDATE bridge_format SET version = 2;",
+};
 
-static bool create_or_upgrade(Link *link) {
-    char sql[SQL_SIZE];
-    columns_expand(sql, prepare_sql, pg_type_of);
-    for (int tries = 10;; sleep(1)) {
-        Statement statement = {.sql = sql};
-        bool prepared = link_run(link, &statement, 1, true);
-        PQclear(statement.result);
-        if (prepared)
+// Servers that start together would collide even with IF NOT EXISTS, so they take turns. The lock's
+// key spells "BRDG".
+static const char take_turn_sql[] = "SELECT pg_advisory_xact_lock(1112687687)";
+
+// Running servers' queries queue behind an ALTER TABLE that waits. It therefore waits only just
+// long enough to displace an autovacuum.
+static const char limit_wait_sql[] = "SET LOCAL lock_timeout = '1200ms'";
+
+static const char count_tables_sql[] =
+    "SELECT count(*) FROM pg_tables"
+    " WHERE tablename = 'bridge_format' AND schemaname = ANY (current_schemas(false))";
+
+// A database without our tables has version 0.
+static bool read_version(PgConnection *connection, int64_t *version) {
+    int64_t tables;
+    if (!session_number(connection, count_tables_sql, &tables))
+        return false;
+    *version = 0;
+    if (tables == 0)
+        return true;
+    return session_number(connection, "SELECT coalesce(max(version), -1) FROM bridge_format",
+                          version);
+}
+
+// `version` is set to the one that was found, if it gets that far.
+static bool try_upgrade(PgConnection *connection, int64_t *version) {
+    if (!session_begin(connection))
+        return false;
+    if (!session_execute(connection, take_turn_sql))
+        return false;
+    if (!read_version(connection, version))
+        return false;
+    if (!session_execute(connection, limit_wait_sql))
+        return false;
+    for (int64_t next = *version + 1; next > 0 && next <= FORMAT_VERSION; next++) {
+        if (!session_execute(connection, migrations[next]))
+            return false;
+    }
+    return session_commit(connection);
+}
+
+static bool ask_for_administrator(PgConnection *connection, int64_t version) {
+    char sql[2048] = "";
+    for (int64_t next = version + 1; next > 0 && next <= FORMAT_VERSION; next++) {
+        size_t length = strlen(sql);
+        snprintf(sql + length, sizeof sql - length, " %s", migrations[next]);
+    }
+    return log_error("cannot prepare the PostgreSQL tables: %s; ask the database's administrator "
+                     "to let this role use them, and to run this: BEGIN;%s COMMIT;",
+                     text_trim(connection->error), sql);
+}
+
+static bool upgrade(PgConnection *connection) {
+    for (int tries = 1;; tries++) {
+        int64_t version = FORMAT_VERSION;
+        if (try_upgrade(connection, &version))
             return true;
-        if (strcmp(link->state, NOT_ALLOWED) == 0)
-            return log_error("cannot prepare the PostgreSQL tables: %s; ask the database's "
-                             "administrator to let this role use them, and to run this: %s",
-                             text_trim(link->error), sql);
-        if (strcmp(link->state, LOCK_TIMED_OUT) != 0 || --tries == 0)
-            return log_error("cannot prepare the PostgreSQL tables: %s", link->error);
+        if (pg_failed_with(connection, PG_NOT_ALLOWED))
+            return ask_for_administrator(connection, version);
+        if (!pg_failed_with(connection, PG_LOCK_TIMED_OUT) || tries == UPGRADE_TRIES)
+            return log_error("cannot prepare the PostgreSQL tables: %s", connection->error);
+        sleep(1);
     }
 }
 
-static bool read_format(const PGresult *row, uint8_t *secret) {
-    if (PQntuples(row) == 0)
+static bool read_format(const Statement *select, uint8_t *secret) {
+    if (PQntuples(select->result) == 0)
         return log_error("the table bridge_format is empty");
-    long version = strtol(PQgetvalue(row, 0, 0), NULL, 10);
+    int64_t version = statement_number(select, 0, 0);
     if (version != FORMAT_VERSION)
-        return log_error("the database has format version %ld, and this release reads 1 to %d",
-                         version, FORMAT_VERSION);
-    const char *hex = PQgetvalue(row, 0, PQfnumber(row, "secret"));
-    return (hex && text_to_bytes(secret, SECRET_SIZE, hex, strlen(hex))) ||
-           log_error("the table bridge_format has lost its secret");
+        return log_error("the database has format version %lld, and this release reads 1 to %d",
+                         (long long)version, FORMAT_VERSION);
+    const char *hex = PQgetvalue(select->result, 0, PQfnumber(select->result, "secret"));
+    if (!hex || !text_to_bytes(secret, SECRET_SIZE, hex, strlen(hex)))
+        return log_error("the table bridge_format has lost its secret");
+    return true;
 }
 
-bool pg_format_prepare(Link *link, uint8_t secret[static SECRET_SIZE]) {
+bool pg_schema_prepare(PgConnection *connection, uint8_t secret[static SECRET_SIZE]) {
+    if (!upgrade(connection))
+        return false;
     Statement select = {.sql = "SELECT * FROM bridge_format ORDER BY version DESC"};
-    bool prepared = create_or_upgrade(link) &&
-                    (link_run(link, &select, 1, false)
-                         ? read_format(select.result, secret)
-                         : log_error("cannot read the table bridge_format: %s", link->error));
-    PQclear(select.result);
+    bool prepared = session_run(connection, &select);
+    if (prepared)
+        prepared = read_format(&select, secret);
+    else
+        log_error("cannot read the table bridge_format: %s", connection->error);
+    statement_release(&select);
     return prepared;
 }

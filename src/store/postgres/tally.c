@@ -14,7 +14,8 @@ void tally_committed(Tally *tally, int64_t counts_before, int64_t added, int64_t
                      int64_t of_them_expired) {
     pthread_mutex_lock(&tally->lock);
     if (counts_before == tally->counts) {
-        tally->held -= MIN(deleted, tally->held); // another server may have made them just now
+        // Another server may have made these games since the count, so the figure stops at 0.
+        tally->held -= MIN(deleted, tally->held);
         tally->expired -= MIN(of_them_expired, tally->expired);
     }
     tally->held += added;

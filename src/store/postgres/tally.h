@@ -9,9 +9,10 @@
 
 typedef struct {
     pthread_mutex_t lock;
-    _Atomic int64_t held, expired; // the second are among the first
-    _Atomic int64_t added;         // by this server, ever
-    _Atomic int64_t counts;        // that have ended
+    _Atomic int64_t held;    // the rows in the table
+    _Atomic int64_t expired; // those of them that have expired
+    _Atomic int64_t added;   // the games that this server has ever added
+    _Atomic int64_t counts;  // the counts that have ended
 } Tally;
 
 // Takes in a count, given what `added` was before it began.

@@ -13,30 +13,44 @@ static const char *value_of(const PQconninfoOption *option, const char *keyword)
     return option->val ? option->val : "";
 }
 
+// libpq is asked about a URL that has nothing but this parameter.
 static bool is_known(const char *parameter) {
     char url[128];
-    snprintf(url, sizeof url, "postgresql://?%.*s=true", (int)strcspn(parameter, "="), parameter);
+    int name_length = (int)strcspn(parameter, "=");
+    snprintf(url, sizeof url, "postgresql://?%.*s=true", name_length, parameter);
     PQconninfoOption *options = PQconninfoParse(url, NULL);
+    bool is_accepted = options != NULL;
     PQconninfoFree(options);
-    return options;
+    return is_accepted;
 }
 
-// The first parameter that libpq does not know, or NULL.
+// Returns the first parameter that libpq does not know, or NULL.
 static const char *unknown_parameter(const char *url) {
-    for (const char *at = strchr(url, '?'); at; at = strchr(at + 1, '&')) {
-        size_t length = strspn(at + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-.");
-        if (length > 0 && at[1 + length] == '=' && !is_known(at + 1))
-            return at + 1;
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-.";
+    const char *separator = strchr(url, '?');
+    while (separator) {
+        const char *parameter = separator + 1;
+        size_t name_length = strspn(parameter, letters);
+        if (name_length > 0 && parameter[name_length] == '=' && !is_known(parameter))
+            return parameter;
+        separator = strchr(parameter, '&');
     }
     return NULL;
 }
 
-static bool refuse(const char *url, const char *parameter) {
+static bool refuse_malformed(void) {
+    return log_error("the PostgreSQL URL is malformed; its form is "
+                     "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @, /, ?, & or %% "
+                     "inside a part percent-encoded");
+}
+
+static bool refuse_unparsed(const char *url) {
+    const char *parameter = unknown_parameter(url);
     if (!parameter)
-        return log_error("the PostgreSQL URL is malformed; its form is "
-                         "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @, /, ?, & or %% "
-                         "inside a part percent-encoded");
-    if (memmem(url, (size_t)(parameter - url), "password=", 9)) // it may be a part of that
+        return refuse_malformed();
+    // What follows a password may be a part of it, and so must not be shown.
+    const char *password = strstr(url, "password=");
+    if (password && password < parameter)
         return log_error("the PostgreSQL URL has a parameter after the password that libpq does "
                          "not know; remove it, or write an & in the password as %%26");
     return log_error("the PostgreSQL URL has the parameter '%.*s', which libpq does not know; "
@@ -44,22 +58,27 @@ static bool refuse(const char *url, const char *parameter) {
                      (int)strcspn(parameter, "="), parameter);
 }
 
-bool pg_check_url(const char *url) {
-    const char *authority = strstr(url, "://") + 3;
-    const char *last_at = strrchr(authority, '@');
-    if (last_at && last_at != strpbrk(authority, "@/?"))
-        return refuse(url, NULL);
-    PQconninfoOption *options = PQconninfoParse(url, NULL);
-    if (!options)
-        return refuse(url, unknown_parameter(url));
-    const char *port = value_of(options, "port");
-    bool numeric = port[strspn(port, "0123456789,")] == '\0';
+static bool check_options(const PQconninfoOption *options) {
     // Before version 16, libpq takes "system" for a missing file, and may connect unverified.
-    bool unverified =
-        strcmp(value_of(options, "sslrootcert"), "system") == 0 && PQlibVersion() < 160000;
-    PQconninfoFree(options);
-    if (unverified)
+    if (strcmp(value_of(options, "sslrootcert"), "system") == 0 && PQlibVersion() < 160000)
         return log_error("sslrootcert=system needs libpq 16; with this one, write "
                          "sslmode=verify-full&sslrootcert=/etc/ssl/certs/ca-certificates.crt");
-    return numeric || refuse(url, NULL);
+    const char *ports = value_of(options, "port");
+    if (strspn(ports, "0123456789,") != strlen(ports))
+        return refuse_malformed();
+    return true;
+}
+
+bool pg_check_url(const char *url) {
+    const char *authority = strstr(url, "://") + strlen("://");
+    const char *last_at_sign = strrchr(authority, '@');
+    const char *first_separator = strpbrk(authority, "@/?");
+    if (last_at_sign && last_at_sign != first_separator)
+        return refuse_malformed();
+    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    if (!options)
+        return refuse_unparsed(url);
+    bool is_valid = check_options(options);
+    PQconninfoFree(options);
+    return is_valid;
 }

@@ -5,21 +5,24 @@
 #include <stdbool.h>
 
 typedef struct {
-    int descriptor, log_descriptor; // the first holds the lock
-    char path[PATH_MAX], log_path[PATH_MAX + 4];
+    int descriptor; // This holds the lock.
+    int log_descriptor;
+    char path[PATH_MAX];
+    char log_path[PATH_MAX + sizeof "-wal"];
     const char *name; // for messages
 } Claim;
 
 // Creates the file if need be, with mode 0600, locks it, and checks that it is ours or empty. Logs
 // one line if it fails. Either way, it needs claim_release.
 bool claim_file(Claim *claim, const char *location);
-// Once SQLite has opened its log: makes the files private, and notes which log it is.
-bool claim_adopt(Claim *claim);
+// Once SQLite has opened its log, this makes the files private, and notes which log it is.
+bool claim_log(Claim *claim);
 // SQLite goes on committing to files that have been removed or replaced. If they have been, this
 // returns what the operator should do, and otherwise NULL.
 const char *claim_fault(const Claim *claim);
 bool claim_is_replaced(const Claim *claim);
-// Only after sqlite3_close: closing any descriptor of a file drops SQLite's POSIX locks on it.
+// This must follow sqlite3_close, because closing any descriptor of a file drops SQLite's POSIX
+// locks on it.
 void claim_release(const Claim *claim);
 
 // Checks that an existing file is ours, without locking it, and fills in its absolute path.

@@ -1,24 +1,25 @@
 // The file store: the hash table, written through to SQLite. The file is read only at the start.
 #include "../memory.h"
+#include "claim.h"
+#include "rows.h"
 #include "schema.h"
 
 #include "bridge/log.h"
 
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-static const char *const write_sql[] = {
-    [WRITE_INSERT] = "INSERT INTO games ({all @name}) VALUES ({all ?@place})",
-    [WRITE_UPDATE] =
-        "UPDATE games SET {changing @name = ?@place} WHERE serial = ?@next AND id = ?1",
-    [WRITE_DELETE] = "DELETE FROM games WHERE serial = ?@next AND id = ?1",
-};
+enum { BUSY_TIMEOUT_MS = 1000 };
 
 typedef struct {
     Memory memory;
     Claim claim;
-    sqlite3 *db;
-    sqlite3_stmt *begin, *commit, *writes[WRITE_DELETE + 1];
+    Sqlite db;
+    sqlite3_stmt *begin;
+    sqlite3_stmt *commit;
+    WriteStatements writes;
     char error[256];
 } File;
 
@@ -27,123 +28,155 @@ static bool run(sqlite3_stmt *statement) {
     return sqlite3_reset(statement) == SQLITE_OK;
 }
 
-static void bind(sqlite3_stmt *statement, const Column *column, const Values *values) {
-    int place = (int)(column - columns) + 1;
-    if (column->type == TYPE_TEXT)
-        sqlite3_bind_text(statement, place, column_data(column, values), -1, SQLITE_STATIC);
-    else if (column->type == TYPE_ID || column->type == TYPE_BYTES)
-        sqlite3_bind_blob(statement, place, column_data(column, values), (int)column->size,
-                          SQLITE_STATIC);
-    else
-        sqlite3_bind_int64(statement, place, column_number(column, values));
-}
-
-static bool write_row(File *file, Row *row) {
-    sqlite3_stmt *statement = file->writes[row->write];
-    Values values;
-    values_from_record(&values, &row->record);
-    EACH_COLUMN(column)
-        if (row->write == WRITE_INSERT || column->changes || column->type == TYPE_ID)
-            bind(statement, column, &values);
-    if (row->write != WRITE_INSERT)
-        sqlite3_bind_int64(statement, sqlite3_bind_parameter_count(statement), row->serial);
-    bool written = run(statement);
-    if (row->write == WRITE_INSERT)
-        row->serial = sqlite3_last_insert_rowid(file->db);
-    row->in_conflict = written && row->write == WRITE_UPDATE && sqlite3_changes(file->db) == 0;
-    return written;
-}
-
-static bool write_rows(File *file, Draft *draft) {
-    EACH_ROW(row, draft)
-        if (row->write && !write_row(file, row))
-            return false;
-    return true;
-}
-
-// An empty transaction commits even while writes fail, and a tiny one fits a nearly full disk.
-static bool write_probe(File *file, Draft *draft) {
-    return !sqlite3_exec(file->db,
-                         "INSERT INTO games (serial, id, status, stepped, attempts, version,"
-                         " expires_at, salt, bridge, preset)"
-                         " VALUES (0, zeroblob(65536), '', 0, 0, 0, 0, x'', '', 0);"
-                         "UPDATE games SET version = 1 WHERE serial = 0;"
-                         "DELETE FROM games WHERE serial = 0",
-                         NULL, NULL, NULL);
-}
-
-// The check before keeps our pages out of someone else's file, and the one after is the proof that
-// the commit is where a restart will look for it.
-static bool transact(File *file, Draft *draft, bool (*write)(File *, Draft *)) {
-    if ((draft->error = claim_fault(&file->claim)))
-        return false;
-    if (run(file->begin) && write(file, draft) && run(file->commit))
-        return !(draft->error = claim_fault(&file->claim));
-    snprintf(file->error, sizeof file->error, "%s", sqlite3_errmsg(file->db));
-    sqlite3_exec(file->db, "ROLLBACK", NULL, NULL, NULL); // many errors have done so already
+static bool roll_back(File *file, Draft *draft) {
+    snprintf(file->error, sizeof file->error, "%s", sqlite3_errmsg(file->db.handle));
     draft->error = file->error;
+    // Many errors have rolled back already, and then this fails harmlessly.
+    sqlite3_exec(file->db.handle, "ROLLBACK", NULL, NULL, NULL);
     return false;
 }
 
+// Checking the files first keeps our pages out of someone else's file.
+static bool begin_transaction(File *file, Draft *draft) {
+    draft->error = claim_fault(&file->claim);
+    if (draft->error)
+        return false;
+    if (!run(file->begin))
+        return roll_back(file, draft);
+    return true;
+}
+
+// Checking the files afterwards proves that the commit is where a restart will look for it.
+static bool commit_transaction(File *file, Draft *draft) {
+    if (!run(file->commit))
+        return roll_back(file, draft);
+    draft->error = claim_fault(&file->claim);
+    return draft->error == NULL;
+}
+
 static bool commit(Database *database, Draft *draft) {
-    return transact((File *)database, draft, write_rows) && memory_commit(database, draft);
+    File *file = (File *)database;
+    if (!begin_transaction(file, draft))
+        return false;
+    for (size_t i = 0; i < draft->count; i++) {
+        Row *row = &draft->rows[i];
+        if (row->write == WRITE_NONE)
+            continue;
+        if (!sqlite_rows_write(&file->writes, row))
+            return roll_back(file, draft);
+    }
+    if (!commit_transaction(file, draft))
+        return false;
+    memory_apply(&file->memory, draft);
+    return true;
 }
 
 static bool probe(Database *database, Draft *draft) {
-    return transact((File *)database, draft, write_probe);
+    File *file = (File *)database;
+    if (!begin_transaction(file, draft))
+        return false;
+    if (!sqlite_rows_probe(&file->db))
+        return roll_back(file, draft);
+    return commit_transaction(file, draft);
 }
 
-static bool read_values(sqlite3_stmt *row, Values *values) {
-    bool fits = true;
-    EACH_COLUMN(column) {
-        int place = (int)(column - columns) + 1;
-        if (column->type == TYPE_FLAG || column->type == TYPE_NUMBER) {
-            fits &= column_set_number(column, values, sqlite3_column_int64(row, place));
-        } else {
-            const void *data = sqlite3_column_text(row, place);
-            fits &= column_set_data(column, values, data, (size_t)sqlite3_column_bytes(row, place));
-        }
-    }
-    return fits && values_to_record(values);
-}
-
-static bool read_rows(File *file, sqlite3_stmt *rows) {
-    Table *table = &file->memory.table;
-    int result;
-    while ((result = sqlite3_step(rows)) == SQLITE_ROW) {
-        Values values = {0};
-        int64_t serial = sqlite3_column_int64(rows, 0);
-        if (serial < 1 || !read_values(rows, &values) || table_find(table, values.record.id) ||
-            table->count == table->capacity)
-            return log_error("the store %s holds an impossible game, with serial %lld",
-                             file->claim.name, (long long)serial);
-        table_put(table, &values.record, serial);
-    }
-    return result == SQLITE_DONE || format_refuse(&file->claim, file->db);
-}
-
-static bool load_table(File *file) {
-    const Claim *claim = &file->claim;
-    sqlite3_stmt *rows = NULL;
-    bool loaded = format_prepare(claim, file->db, "SELECT serial, {all @name} FROM games", &rows) &&
-                  read_rows(file, rows);
-    sqlite3_finalize(rows);
-    for (Write write = WRITE_INSERT; loaded && write <= WRITE_DELETE; write++)
-        loaded = format_prepare(claim, file->db, write_sql[write], &file->writes[write]);
-    return loaded && format_prepare(claim, file->db, "BEGIN IMMEDIATE", &file->begin) &&
-           format_prepare(claim, file->db, "COMMIT", &file->commit);
+// Closing a handle normally folds the log into the file.
+static void set_checkpoint_on_close(const File *file, bool checkpoints) {
+    int disabled = checkpoints ? 0 : 1;
+    sqlite3_db_config(file->db.handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, disabled, NULL);
 }
 
 static void close_file(Database *database) {
     File *file = (File *)database;
-    if (file->db && claim_is_replaced(&file->claim)) // our log does not belong in that file
-        sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    for (sqlite3_stmt *statement; file->db && (statement = sqlite3_next_stmt(file->db, NULL));)
-        sqlite3_finalize(statement);
-    sqlite3_close(file->db);
+    // Our log does not belong in a file that has taken the place of ours.
+    if (file->db.handle && claim_is_replaced(&file->claim))
+        set_checkpoint_on_close(file, false);
+    query_close(&file->db);
     claim_release(&file->claim);
     table_destroy(&file->memory.table);
     free(file);
+}
+
+static bool open_handle(File *file) {
+    file->db = (Sqlite){.name = file->claim.name, .purpose = "load the store"};
+    if (!query_open(&file->db, file->claim.path, SQLITE_OPEN_READWRITE))
+        return false;
+    // A log that a crash has left must not be folded into a file that we go on to refuse.
+    bool has_log = access(file->claim.log_path, F_OK) == 0;
+    set_checkpoint_on_close(file, !has_log);
+    sqlite3_busy_timeout(file->db.handle, BUSY_TIMEOUT_MS);
+    return query_execute(&file->db, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY");
+}
+
+static bool check_and_upgrade(const File *file, uint8_t *secret) {
+    int version;
+    if (!sqlite_schema_check(&file->db, &version))
+        return false;
+    uint8_t new_secret[SECRET_SIZE];
+    randombytes_buf(new_secret, sizeof new_secret);
+    if (!sqlite_schema_upgrade(&file->db, version, new_secret))
+        return false;
+    return sqlite_schema_read_secret(&file->db, secret);
+}
+
+static bool add_to_table(void *context, const Record *record, int64_t serial) {
+    File *file = context;
+    Table *table = &file->memory.table;
+    if (table_find(table, record->id))
+        return sqlite_rows_refuse(&file->db, serial);
+    if (!table_put(table, record, serial))
+        return sqlite_rows_refuse(&file->db, serial);
+    return true;
+}
+
+// The table has room for every stored game, even if --max-games has been lowered.
+static bool load_games(File *file, int64_t max_games) {
+    int64_t stored;
+    if (!query_number(&file->db, "SELECT count(*) FROM games", &stored))
+        return false;
+    int64_t capacity = stored > max_games ? stored : max_games;
+    if (!memory_init(&file->memory, (uint32_t)capacity))
+        return false;
+    return sqlite_rows_read_all(&file->db, add_to_table, file);
+}
+
+static bool prepare_statements(File *file) {
+    if (!query_prepare(&file->db, "BEGIN IMMEDIATE", &file->begin))
+        return false;
+    if (!query_prepare(&file->db, "COMMIT", &file->commit))
+        return false;
+    return sqlite_rows_prepare(&file->db, &file->writes);
+}
+
+// A new file's tables are committed before the switch to WAL, so that the application's id is in
+// the file's own header from the start. The last statement is a read, which makes SQLite open its
+// log.
+static bool commit_and_start_log(File *file) {
+    const char *sql = "COMMIT;"
+                      "PRAGMA journal_mode = WAL;"
+                      "PRAGMA journal_size_limit = 16777216;"
+                      "PRAGMA user_version;";
+    set_checkpoint_on_close(file, true);
+    if (!query_execute(&file->db, sql))
+        return false;
+    return claim_log(&file->claim);
+}
+
+// An upgrade is committed only once every game has loaded, so a file that is refused is untouched.
+static bool open_and_load(File *file, Store *store) {
+    if (!claim_file(&file->claim, store->config.location))
+        return false;
+    if (!open_handle(file))
+        return false;
+    if (!query_execute(&file->db, "BEGIN"))
+        return false;
+    if (!check_and_upgrade(file, store->secret))
+        return false;
+    if (!load_games(file, store->config.max_games))
+        return false;
+    if (!prepare_statements(file))
+        return false;
+    return commit_and_start_log(file);
 }
 
 Database *file_open(Store *store) {
@@ -151,15 +184,11 @@ Database *file_open(Store *store) {
     if (!file)
         return NULL;
     Database *database = &file->memory.base;
-    int64_t games = 0;
-    int64_t most = store->config.max_games;
-    if (!claim_file(&file->claim, store->config.location) ||
-        !format_open(&file->claim, &file->db, store->secret, &games) ||
-        !memory_init(&file->memory, (uint32_t)(games > most ? games : most)) || !load_table(file) ||
-        !format_adopt(&file->claim, file->db)) {
+    if (!open_and_load(file, store)) {
         close_file(database);
         return NULL;
     }
+    database->can_block = true;
     database->commit = commit;
     database->probe = probe;
     database->close = close_file;

@@ -1,20 +1,15 @@
-// Opening the SQLite file. Only the last step changes an existing file, so one that is refused is
-// left untouched. Each step logs one line if it fails.
+// The tables of a store's file. Each function logs one line and returns false if it fails.
 #pragma once
 
-#include "../columns.h"
-#include "claim.h"
+#include "../format.h"
+#include "query.h"
 
-#include <sqlite3.h>
+#include "bridge/record.h"
 
-// Creates the tables in an empty file, checks the format, reads the secret and counts the games. An
-// older format is upgraded, in a transaction that is left open.
-bool format_open(const Claim *claim, sqlite3 **db, uint8_t secret[static SECRET_SIZE],
-                 int64_t *games);
-// Commits, and takes the file over, once its games have loaded.
-bool format_adopt(Claim *claim, sqlite3 *db);
-
-// Prepares a pattern for columns_expand.
-bool format_prepare(const Claim *claim, sqlite3 *db, const char *pattern, sqlite3_stmt **statement);
-// Logs SQLite's last error, and returns false.
-bool format_refuse(const Claim *claim, sqlite3 *db);
+// Reads the format's version, and checks that this release knows it and that the file is not
+// damaged. An empty file has version 0.
+bool sqlite_schema_check(const Sqlite *db, int *version);
+// Brings the tables from that version to FORMAT_VERSION, inside the caller's transaction. If that
+// version has no secret, the file gets this one.
+bool sqlite_schema_upgrade(const Sqlite *db, int version, const uint8_t secret[static SECRET_SIZE]);
+bool sqlite_schema_read_secret(const Sqlite *db, uint8_t secret[static SECRET_SIZE]);

@@ -1,0 +1,13 @@
+// What a file's first bytes say. Merely opening someone else's database with SQLite can change it,
+// so these are read directly. https://www.sqlite.org/fileformat.html describes them.
+#pragma once
+
+#include <stdbool.h>
+
+bool header_is_empty(int descriptor);
+// Returns whether the file is an SQLite database with our application's id.
+bool header_is_ours(int descriptor);
+// Returns whether the file is in WAL mode. A served store is, and a backup is not.
+bool header_is_wal_mode(int descriptor);
+// Returns whether a -wal file is empty, or starts as a log does.
+bool header_is_log(int descriptor);
