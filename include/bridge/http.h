@@ -56,6 +56,7 @@ typedef struct {
     char *allocated; // freed once the reply has been sent
     char text[512];  // the values of formatted headers
     size_t text_size;
+    bool overflowed; // A header has not fitted, so the connection is closed without the reply.
 } Reply;
 
 // Makes it a 204 with no headers.

@@ -3,10 +3,10 @@
 
 #include <stdbool.h>
 
-// Two epoll sets.
+// Each member is an epoll set.
 typedef struct {
     int hangups;
-    int lingering; // readable when a lingering socket is
+    int lingering; // The set is readable when one of its sockets is.
 } Closing;
 
 // False if out of descriptors. Either way, it needs closing_release.

@@ -1,4 +1,6 @@
 #include "connection.h"
+#include "response.h"
+#include "worker.h"
 
 #include "bridge/clock.h"
 
@@ -6,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Holds a request's headers and its reply's. Browsers send other programs' localhost cookies too,
-// and a cookie takes twice its size.
+// The pool holds a request's headers and its reply's. Browsers send other programs' localhost
+// cookies too, and a cookie takes twice its size.
 enum { POOL_SIZE = 32 * 1024 };
 
 // To resume one connection, libmicrohttpd walks all that are suspended, so 8,000 watchers would
@@ -16,10 +18,19 @@ enum { POOL_SIZE = 32 * 1024 };
 #define BRIEF_WAIT (50 * MILLISECOND)
 
 static void set_stage(Connection *connection, Stage stage) {
-    Roster *roster = connection->roster;
-    roster->waiting += (stage == STAGE_WAITING) - (connection->stage == STAGE_WAITING);
-    roster->progressed = true;
+    Worker *worker = connection->worker;
+    if (connection->stage == STAGE_WAITING)
+        worker->waiting_count--;
+    if (stage == STAGE_WAITING)
+        worker->waiting_count++;
+    worker->has_progressed = true;
     connection->stage = stage;
+}
+
+static void free_connection(Connection *connection) {
+    timeouts_stop(connection);
+    connection->worker->connection_count--;
+    free(connection);
 }
 
 // Decoding the path would make a slash of %2F, and cut it short at %00.
@@ -27,12 +38,13 @@ static size_t keep_escapes(void *context, struct MHD_Connection *handle, char *t
     return strlen(text);
 }
 
+// What this returns is the `state` of the request's other callbacks.
 static void *on_request_line(void *context, const char *target, struct MHD_Connection *handle) {
     Connection *connection =
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     set_stage(connection, STAGE_HEADERS);
     connection->request = (Request){.started_at = clock_ticks()};
-    memset(connection->state, 0, connection->roster->shared->config.state_size);
+    memset(connection->handler_state, 0, connection->worker->shared->config.state_size);
     return connection;
 }
 
@@ -52,128 +64,197 @@ static struct in6_addr peer_of(const struct sockaddr_storage *address) {
     return (struct in6_addr){.s6_addr32 = {0, 0, htonl(0xFFFF), ipv4}};
 }
 
-static HttpProgress enter_handler(Connection *connection, Reply *reply) {
-    const HttpConfig *config = &connection->roster->shared->config;
-    reply_init(reply);
-    return config->handle(config->context, &connection->request, connection->state, reply);
+static void read_headers(Connection *connection, const char *method, const char *path) {
+    Request *request = &connection->request;
+    request->method = method;
+    request->path = path;
+    request->peer = peer_of(&connection->address);
+    MHD_get_connection_values(connection->handle, MHD_HEADER_KIND | MHD_GET_ARGUMENT_KIND,
+                              add_field, request);
+    set_stage(connection, STAGE_BODY);
 }
 
-static enum MHD_Result send_reply(Connection *connection, const Reply *reply) {
-    struct MHD_Response *response = MHD_create_response_from_buffer(
-        reply->body_size, (void *)reply->body,
-        reply->allocated ? MHD_RESPMEM_MUST_FREE : MHD_RESPMEM_PERSISTENT);
-    if (!response) {
-        free(reply->allocated);
-        return MHD_NO;
-    }
-    bool whole = true;
-    for (const Header *header = reply->headers; header < reply->headers + reply->header_count;
-         header++)
-        whole &= MHD_add_response_header(response, header->name, header->value);
-    whole = whole && MHD_queue_response(connection->handle, (unsigned)reply->status, response);
-    MHD_destroy_response(response);
-    return whole ? MHD_YES : MHD_NO;
+static HttpProgress enter_handler(Connection *connection, Reply *reply) {
+    const HttpConfig *config = &connection->worker->shared->config;
+    reply_init(reply);
+    return config->handle(config->context, &connection->request, connection->handler_state, reply);
+}
+
+// The connection may have been woken already, but only this thread reads the inbox.
+static void begin_wait(Connection *connection, HttpProgress progress) {
+    set_stage(connection, STAGE_WAITING);
+    timeouts_stop(connection);
+    connection->suspend_at = connection->request.started_at;
+    if (progress == HTTP_WAITS_BRIEFLY)
+        connection->suspend_at += BRIEF_WAIT;
 }
 
 static enum MHD_Result serve(Connection *connection) {
-    const Shared *shared = connection->roster->shared;
     Reply reply;
     HttpProgress progress = enter_handler(connection, &reply);
     if (progress != HTTP_ANSWERED) {
-        // It may have been woken already, but only this thread reads the inbox.
-        set_stage(connection, STAGE_WAITING);
-        connection->suspend_at =
-            progress == HTTP_WAITS_BRIEFLY ? connection->request.started_at + BRIEF_WAIT : 0;
-        roster_stop_clock(connection);
+        begin_wait(connection, progress);
         return MHD_YES;
     }
-    if (shared->crowded || shared->stopped_at)
+    const Shared *shared = connection->worker->shared;
+    if (shared->is_crowded || shared->stopped_at != 0)
         reply_add_header(&reply, "Connection", "close");
     set_stage(connection, STAGE_ANSWERING);
-    roster_restart_clock(connection);
-    return send_reply(connection, &reply);
+    timeouts_restart(connection);
+    return response_queue(connection->handle, &reply) ? MHD_YES : MHD_NO;
 }
 
-// Called for the headers, for each piece of the body, and then in each run until there is a reply.
-// A reply can be queued only in the first call, which then closes the connection, or after the
-// body.
+// This is never done in the call that began the wait. libmicrohttpd would then read the socket
+// after the resume, and drop a client that has shut down its sending side.
+static void suspend_if_due(Connection *connection) {
+    if (connection->worker->run_started_at < connection->suspend_at)
+        return;
+    set_stage(connection, STAGE_SUSPENDED);
+    MHD_suspend_connection(connection->handle);
+}
+
+// This is called for the headers, for each piece of the body, and then in each run until there is a
+// reply. A reply can be queued after the body, or in the first call, which closes the connection.
 static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, const char *path,
                                   const char *method, const char *version, const char *data,
                                   size_t *size, void **state) {
     Connection *connection = *state;
-    Request *request = &connection->request;
-    if (connection->stage == STAGE_HEADERS) {
-        set_stage(connection, STAGE_BODY);
-        request->method = method;
-        request->path = path;
-        request->peer = peer_of(&connection->address);
-        MHD_get_connection_values(handle, MHD_HEADER_KIND | MHD_GET_ARGUMENT_KIND, add_field,
-                                  request);
-        return request->too_large ? serve(connection) : MHD_YES;
-    }
     if (*size > 0) {
-        request_add_body(request, data, *size);
+        request_add_body(&connection->request, data, *size);
         *size = 0;
-    } else if (connection->stage != STAGE_WAITING) {
-        return serve(connection);
-    } else if (connection->roster->run_at >= connection->suspend_at) {
-        // Never in the call that began the wait: libmicrohttpd would then read the socket after the
-        // resume, and drop a client that has shut down its sending side.
-        set_stage(connection, STAGE_SUSPENDED);
-        MHD_suspend_connection(handle);
+        return MHD_YES;
     }
-    return MHD_YES;
+    switch (connection->stage) {
+    case STAGE_HEADERS:
+        read_headers(connection, method, path);
+        return connection->request.too_large ? serve(connection) : MHD_YES;
+    case STAGE_WAITING:
+        suspend_if_due(connection);
+        return MHD_YES;
+    default:
+        return serve(connection);
+    }
 }
 
-// The only place where a request is freed, since a client can vanish at any stage. A handler that
-// has begun is still brought to its end.
+// Returns whether the handler has come to its end.
+static bool finish_without_client(Connection *connection) {
+    if (connection->stage == STAGE_WAITING)
+        return false;
+    if (connection->stage != STAGE_WOKEN)
+        return true;
+    Reply unsent;
+    HttpProgress progress = enter_handler(connection, &unsent);
+    free(unsent.allocated);
+    return progress == HTTP_ANSWERED;
+}
+
+// This is the only place where a request is freed, since a client can vanish at any stage.
 static void end_request(Connection *connection) {
-    Reply reply = {0};
-    connection->request.method = connection->request.path = "";
-    if (connection->stage == STAGE_WAITING ||
-        (connection->stage == STAGE_WOKEN && enter_handler(connection, &reply) != HTTP_ANSWERED)) {
+    // These two were in libmicrohttpd's memory.
+    connection->request.method = "";
+    connection->request.path = "";
+    if (!finish_without_client(connection)) {
         set_stage(connection, STAGE_ABANDONED);
         return;
     }
-    free(reply.allocated);
     request_release(&connection->request);
     set_stage(connection, STAGE_IDLE);
     if (!connection->handle)
-        roster_forget(connection);
+        free_connection(connection);
 }
 
-static void on_completed(void *context, struct MHD_Connection *handle, void **state,
-                         enum MHD_RequestTerminationCode code) {
+static void on_request_end(void *context, struct MHD_Connection *handle, void **state,
+                           enum MHD_RequestTerminationCode code) {
     Connection *connection = *state;
-    if (connection && connection->stage != STAGE_IDLE && connection->stage != STAGE_ABANDONED)
-        end_request(connection);
+    if (!connection || connection->stage == STAGE_IDLE || connection->stage == STAGE_ABANDONED)
+        return;
+    end_request(connection);
 }
 
 void http_wake(Request *request) {
     Connection *connection = (Connection *)((char *)request - offsetof(Connection, request));
-    inbox_post(&connection->roster->inbox, &connection->task, TASK_WAKE);
+    inbox_post(&connection->worker->inbox, &connection->task, TASK_WAKE);
 }
 
 void connection_wake(Connection *connection) {
-    Stage stage = connection->stage;
+    Stage previous = connection->stage;
     set_stage(connection, STAGE_WOKEN);
-    if (stage == STAGE_SUSPENDED)
+    if (previous == STAGE_SUSPENDED)
         MHD_resume_connection(connection->handle);
-    else if (stage == STAGE_ABANDONED)
+    else if (previous == STAGE_ABANDONED)
         end_request(connection);
 }
 
-struct MHD_Daemon *connection_start_daemon(Roster *roster) {
+static Connection *take_arriving(Worker *worker, struct MHD_Connection *handle) {
+    Connection *connection = worker->arriving;
+    worker->arriving = NULL;
+    connection->handle = handle;
+    timeouts_restart(connection);
+    return connection;
+}
+
+// Returns whether the socket stays open, so that the rest of a refused body can be read.
+static bool start_lingering(Connection *connection) {
+    Closing *closing = &connection->worker->closing;
+    connection->socket = closing_linger(closing, connection->socket, connection);
+    if (connection->socket < 0)
+        return false;
+    timeouts_start_lingering(connection);
+    return true;
+}
+
+static void note_closed(Connection *connection) {
+    connection->handle = NULL;
+    if (connection->stage == STAGE_ABANDONED)
+        return;
+    if (connection->request.too_large && start_lingering(connection))
+        return;
+    free_connection(connection);
+}
+
+static void on_open_or_close(void *worker, struct MHD_Connection *handle, void **state,
+                             enum MHD_ConnectionNotificationCode code) {
+    if (code == MHD_CONNECTION_NOTIFY_STARTED)
+        *state = take_arriving(worker, handle);
+    else
+        note_closed(*state);
+}
+
+void connection_drain(Connection *connection) {
+    bool has_ended = closing_drain(connection->socket);
+    if (has_ended)
+        free_connection(connection);
+}
+
+void connection_adopt(Connection *connection) {
+    Worker *worker = connection->worker;
+    closing_watch(&worker->closing, connection->socket);
+    worker->arriving = connection;
+    enum MHD_Result added =
+        MHD_add_connection(worker->daemon, connection->socket,
+                           (struct sockaddr *)&connection->address, connection->address_size);
+    // Version 0.9.75 starts a connection at once, and 1.0 starts it in its next run.
+    if (added == MHD_YES && worker->arriving)
+        MHD_run(worker->daemon);
+    // If it has not started by now, libmicrohttpd has refused it, and has closed its socket.
+    if (worker->arriving) {
+        worker->arriving = NULL;
+        free_connection(connection);
+    }
+}
+
+struct MHD_Daemon *connection_start_daemon(Worker *worker) {
+    // The daemon has no limit on connections, because server.c keeps one for all the workers.
     // clang-format off
     return MHD_start_daemon(
         MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME,
         0, NULL, NULL, on_request, NULL,
-        MHD_OPTION_NOTIFY_CONNECTION, roster_notice, roster,
+        MHD_OPTION_NOTIFY_CONNECTION, on_open_or_close, worker,
         MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
-        MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
+        MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL,
         MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)POOL_SIZE,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX, // server.c keeps one for all threads
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,
         MHD_OPTION_END);
     // clang-format on
 }

@@ -2,28 +2,32 @@
 
 #include <sys/eventfd.h>
 
-void inbox_init(Inbox *inbox) {
-    *inbox = (Inbox){eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), PTHREAD_MUTEX_INITIALIZER,
-                     .end = &inbox->first};
+bool inbox_init(Inbox *inbox) {
+    *inbox = (Inbox){.lock = PTHREAD_MUTEX_INITIALIZER};
+    inbox->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return inbox->bell >= 0;
 }
 
-// The bell is rung under the lock, so that the thread cannot end and close it in between.
+// The bell is rung under the lock, so that the worker cannot end and close it in between.
 void inbox_post(Inbox *inbox, Task *task, TaskKind kind) {
     *task = (Task){.kind = kind};
     pthread_mutex_lock(&inbox->lock);
-    if (!inbox->first)
+    if (inbox->first) {
+        inbox->last->next = task;
+    } else {
+        inbox->first = task;
         eventfd_write(inbox->bell, 1);
-    *inbox->end = task;
-    inbox->end = &task->next;
+    }
+    inbox->last = task;
     pthread_mutex_unlock(&inbox->lock);
 }
 
 Task *inbox_take(Inbox *inbox) {
+    eventfd_t rings;
     pthread_mutex_lock(&inbox->lock);
-    eventfd_read(inbox->bell, &(eventfd_t){0});
+    eventfd_read(inbox->bell, &rings);
     Task *tasks = inbox->first;
     inbox->first = NULL;
-    inbox->end = &inbox->first;
     pthread_mutex_unlock(&inbox->lock);
     return tasks;
 }

@@ -1,4 +1,4 @@
-// How other threads give an HTTP thread something to do.
+// How other threads give a worker something to do.
 #pragma once
 
 #include <pthread.h>
@@ -10,7 +10,7 @@ typedef enum {
     TASK_EVICT, // an Eviction
 } TaskKind;
 
-// The first member of what it is about.
+// A task is the first member of the struct that it is about.
 typedef struct Task Task;
 struct Task {
     TaskKind kind;
@@ -18,12 +18,14 @@ struct Task {
 };
 
 typedef struct {
-    int bell; // an eventfd, readable while there are tasks; -1 if it could not be made
+    int bell; // an eventfd, which is readable while there are tasks
     pthread_mutex_t lock;
-    Task *first, **end;
+    Task *first;
+    Task *last;
 } Inbox;
 
-void inbox_init(Inbox *inbox);
+// Returns false if the process is out of descriptors.
+bool inbox_init(Inbox *inbox);
 void inbox_post(Inbox *inbox, Task *task, TaskKind kind);
-// Takes them all, oldest first.
+// Takes all the tasks, oldest first.
 Task *inbox_take(Inbox *inbox);

@@ -1,28 +1,40 @@
 #include "bridge/http.h"
 
-#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+// The two arrays are left as they are, since only their first entries are ever read.
 void reply_init(Reply *reply) {
     reply->status = 204;
-    reply->header_count = reply->body_size = reply->text_size = 0;
-    reply->body = reply->allocated = NULL;
+    reply->header_count = 0;
+    reply->body = NULL;
+    reply->body_size = 0;
+    reply->allocated = NULL;
+    reply->text_size = 0;
+    reply->overflowed = false;
 }
 
 void reply_add_header(Reply *reply, const char *name, const char *value) {
-    assert(reply->header_count < HEADER_LIMIT);
-    reply->headers[reply->header_count++] = (Header){name, value};
+    if (reply->header_count == HEADER_LIMIT) {
+        reply->overflowed = true;
+        return;
+    }
+    reply->headers[reply->header_count] = (Header){.name = name, .value = value};
+    reply->header_count++;
 }
 
 const char *reply_format_header(Reply *reply, const char *name, const char *format, ...) {
     char *value = reply->text + reply->text_size;
+    size_t room = sizeof reply->text - reply->text_size;
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(value, sizeof reply->text - reply->text_size, format, arguments);
+    int length = vsnprintf(value, room, format, arguments);
     va_end(arguments);
+    if (length < 0 || (size_t)length >= room) {
+        reply->overflowed = true;
+        return "";
+    }
     reply->text_size += (size_t)length + 1;
-    assert(reply->text_size <= sizeof reply->text);
     reply_add_header(reply, name, value);
     return value;
 }

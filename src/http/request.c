@@ -13,42 +13,51 @@ static const char *const header_names[HEADER_COUNT] = {
     [HEADER_REQUESTED_HEADERS] = "Access-Control-Request-Headers",
 };
 
-// Most names already differ in their first letter, which saves the call.
-static bool is_named(const char *name, const char *known) {
-    return (*name | 0x20) == (*known | 0x20) && strcasecmp(name, known) == 0;
-}
-
+// Adds `size` bytes and a NUL to the `length` bytes at `*text`, which may be NULL.
 static bool append(Request *request, char **text, size_t length, const char *data, size_t size) {
     char *longer = realloc(*text, length + size + 1);
     if (!longer) {
         request->out_of_memory = true;
         return false;
     }
-    *(char *)mempcpy(longer + length, data, size) = '\0';
+    memcpy(longer + length, data, size);
+    longer[length + size] = '\0';
     *text = longer;
     return true;
 }
 
-void request_add_header(Request *request, const char *name, const char *value) {
-    if (is_named(name, "Content-Length") && strtoull(value, NULL, 10) > BODY_LIMIT)
-        request->too_large = true;
-    RequestHeader header = 0;
-    while (header < HEADER_COUNT && !is_named(name, header_names[header]))
-        header++;
-    if (header == HEADER_COUNT)
-        return;
-    char **text = &request->headers[header];
-    if (*text)
-        append(request, text, strlen(*text), ",", 1);
-    append(request, text, *text ? strlen(*text) : 0, value, strlen(value));
+static void append_text(Request *request, char **text, const char *more) {
+    size_t length = *text ? strlen(*text) : 0;
+    append(request, text, length, more, strlen(more));
 }
 
-// Text with a %00 is left as it was sent, since the NUL would cut it short.
+static void keep_header(Request *request, RequestHeader header, const char *value) {
+    char **kept = &request->headers[header];
+    if (*kept)
+        append_text(request, kept, ",");
+    append_text(request, kept, value);
+}
+
+void request_add_header(Request *request, const char *name, const char *value) {
+    if (strcasecmp(name, "Content-Length") == 0) {
+        if (strtoull(value, NULL, 10) > BODY_LIMIT)
+            request->too_large = true;
+        return;
+    }
+    for (RequestHeader header = 0; header < HEADER_COUNT; header++) {
+        if (strcasecmp(name, header_names[header]) == 0)
+            keep_header(request, header, value);
+    }
+}
+
 static void add_query_part(Request *request, const char *text) {
     if (!append(request, &request->query, request->query_size, text, strlen(text)))
         return;
     char *part = request->query + request->query_size;
-    request->query_size += 1 + (strstr(part, "%00") ? strlen(part) : MHD_http_unescape(part));
+    // Text with a %00 is left as it was sent, since the NUL would cut it short.
+    if (!strstr(part, "%00"))
+        MHD_http_unescape(part);
+    request->query_size += strlen(part) + 1;
 }
 
 void request_add_query(Request *request, const char *name, const char *value) {
@@ -57,11 +66,15 @@ void request_add_query(Request *request, const char *name, const char *value) {
 }
 
 char *request_query(const Request *request, const char *name) {
-    for (size_t at = 0; at < request->query_size && !request->out_of_memory;) {
-        char *value = strchr(request->query + at, '\0') + 1;
-        if (is_named(request->query + at, name))
-            return value;
-        at = (size_t)(strchr(value, '\0') + 1 - request->query);
+    if (request->out_of_memory)
+        return NULL; // A name may be without its value.
+    size_t offset = 0;
+    while (offset < request->query_size) {
+        char *its_name = request->query + offset;
+        char *its_value = its_name + strlen(its_name) + 1;
+        if (strcasecmp(its_name, name) == 0)
+            return its_value;
+        offset += strlen(its_name) + 1 + strlen(its_value) + 1;
     }
     return NULL;
 }
@@ -72,9 +85,10 @@ void request_add_body(Request *request, const char *data, size_t size) {
         request->body = NULL;
         request->body_size = 0;
         request->too_large = true;
-    } else if (append(request, &request->body, request->body_size, data, size)) {
-        request->body_size += size;
+        return;
     }
+    if (append(request, &request->body, request->body_size, data, size))
+        request->body_size += size;
 }
 
 void request_release(Request *request) {

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,46 +15,70 @@
 // never reads can pin in the kernel, which would otherwise grow to megabytes.
 enum { SEND_BUFFER = 48 * 1024, RECEIVE_BUFFER = 32 * 1024 };
 
+// Makes a new socket listen or connect. It returns false, with errno set, if that fails.
+typedef bool UseSocket(int socket, const struct addrinfo *address);
+
 static int resolve(const char *host, int port, struct addrinfo **addresses) {
+    // An IPv6 address may be in brackets, as a URL writes it.
+    const char *start = host[0] == '[' ? host + 1 : host;
     char name[NI_MAXHOST];
     char service[NI_MAXSERV];
-    bool bracketed = host[0] == '['; // an IPv6 address, as a URL writes it
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(host + bracketed, "]"), host + bracketed);
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "]"), start);
     snprintf(service, sizeof service, "%d", port);
-    return getaddrinfo(name, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, addresses);
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
+    return getaddrinfo(name, service, &hints, addresses);
 }
 
-// Makes a socket for each address of `host` in turn, until `use` succeeds on one.
-static int open_socket(const char *host, int port, const char *purpose,
-                       bool (*use)(int socket, const struct addrinfo *address)) {
-    struct addrinfo *addresses = NULL;
-    int error = resolve(host, port, &addresses);
-    const char *cause = gai_strerror(error);
-    int opened = -1;
-    for (const struct addrinfo *at = error ? NULL : addresses; at && opened < 0; at = at->ai_next) {
-        opened = socket(at->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-        if (opened >= 0 && use(opened, at))
-            break;
-        cause = strerror(errno);
-        if (opened >= 0)
-            close(opened);
-        opened = -1;
-    }
-    if (!error)
-        freeaddrinfo(addresses);
+// Returns the socket, or -1 with errno set.
+static int try_address(const struct addrinfo *address, UseSocket *use) {
+    int opened = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (opened < 0)
-        log_error("cannot %s %s port %d: %s", purpose, host, port, cause);
+        return -1;
+    if (!use(opened, address)) {
+        int error = errno;
+        close(opened);
+        errno = error;
+        return -1;
+    }
     return opened;
 }
 
+// Makes a socket for each address of `host` in turn, until `use` succeeds on one.
+static int open_socket(const char *host, int port, const char *purpose, UseSocket *use) {
+    struct addrinfo *addresses;
+    int error = resolve(host, port, &addresses);
+    if (error != 0) {
+        log_error("cannot %s %s port %d: %s", purpose, host, port, gai_strerror(error));
+        return -1;
+    }
+    int opened = -1;
+    for (const struct addrinfo *address = addresses; address; address = address->ai_next) {
+        opened = try_address(address, use);
+        if (opened >= 0)
+            break;
+    }
+    if (opened < 0)
+        log_error("cannot %s %s port %d: %s", purpose, host, port, strerror(errno));
+    freeaddrinfo(addresses);
+    return opened;
+}
+
+static void set_option(int socket, int level, int option, int value) {
+    setsockopt(socket, level, option, &value, sizeof value);
+}
+
 static bool listen_on(int socket, const struct addrinfo *address) {
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &(int){SEND_BUFFER}, sizeof(int));
-    setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &(int){RECEIVE_BUFFER}, sizeof(int));
-    if (address->ai_family == AF_INET6) // so that :: takes IPv4 as well, whatever the system says
-        setsockopt(socket, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
-    return bind(socket, address->ai_addr, address->ai_addrlen) == 0 &&
-           listen(socket, SOMAXCONN) == 0 && fcntl(socket, F_SETFL, O_NONBLOCK) == 0;
+    set_option(socket, SOL_SOCKET, SO_REUSEADDR, 1);
+    set_option(socket, SOL_SOCKET, SO_SNDBUF, SEND_BUFFER);
+    set_option(socket, SOL_SOCKET, SO_RCVBUF, RECEIVE_BUFFER);
+    // This lets :: take IPv4 as well, whatever the system's default is.
+    if (address->ai_family == AF_INET6)
+        set_option(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
+    if (bind(socket, address->ai_addr, address->ai_addrlen) != 0)
+        return false;
+    if (listen(socket, SOMAXCONN) != 0)
+        return false;
+    return fcntl(socket, F_SETFL, O_NONBLOCK) == 0;
 }
 
 int http_listen(const char *host, int port) {
@@ -68,7 +93,8 @@ char *http_address(int socket, char text[static ADDRESS_TEXT_SIZE]) {
     if (getsockname(socket, (struct sockaddr *)&address, &size) == 0)
         getnameinfo((struct sockaddr *)&address, size, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV);
-    snprintf(text, ADDRESS_TEXT_SIZE, strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, port);
+    bool is_ipv6 = strchr(host, ':') != NULL;
+    snprintf(text, ADDRESS_TEXT_SIZE, is_ipv6 ? "[%s]:%s" : "%s:%s", host, port);
     return text;
 }
 
@@ -78,19 +104,23 @@ static bool connect_to(int socket, const struct addrinfo *address) {
     setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     if (connect(socket, address->ai_addr, address->ai_addrlen) == 0)
         return true;
-    errno = errno == EINPROGRESS ? ETIMEDOUT : errno;
+    // Linux reports that timeout as "Operation now in progress".
+    if (errno == EINPROGRESS)
+        errno = ETIMEDOUT;
     return false;
 }
 
 // One fixed request and one status line do not justify linking an HTTP client into every server.
 bool http_probe(const char *host, int port, const char *path) {
-    char status[sizeof "HTTP/1.1 200"] = "";
     int socket = open_socket(host, port, "connect to", connect_to);
     if (socket < 0)
         return false;
-    if (dprintf(socket, "GET %s HTTP/1.0\r\n\r\n", path) > 0)
+    char status[sizeof "HTTP/1.1 200"] = "";
+    int sent = dprintf(socket, "GET %s HTTP/1.0\r\n\r\n", path);
+    if (sent > 0)
         recv(socket, status, sizeof status - 1, MSG_WAITALL);
     close(socket);
-    return (strncmp(status, "HTTP/1.", 7) == 0 && strcmp(status + 8, " 200") == 0) ||
-           log_error("%s port %d did not answer %s with a 200", host, port, path);
+    if (fnmatch("HTTP/1.? 200", status, 0) != 0)
+        return log_error("%s port %d did not answer %s with a 200", host, port, path);
+    return true;
 }

@@ -1,128 +1,118 @@
 // libmicrohttpd's own timeout counts only idle time, which a trickling client never has. So the
-// clocks are kept here, and a late connection is shut down; its reader sees that, and closes it.
-#include "roster.h"
+// timers are kept here. A late connection is shut down, and its reader sees that and closes it.
+#include "timeouts.h"
+#include "worker.h"
 
 #include "bridge/clock.h"
 
 #include <netinet/tcp.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 
-#define SHORT_TIMEOUT (2 * SECOND)     // to linger, and to finish in a stop
+#define LINGER_TIMEOUT (2 * SECOND)
+#define STOP_TIMEOUT (2 * SECOND)      // for a half-sent request, once the server is stopping
 #define IDLE_GRACE (100 * MILLISECOND) // for a request that is already on the wire
-#define SLOW_REQUEST SECOND            // a client this slow may be evicted though it is sending
+#define SLOW_REQUEST SECOND            // A client this slow may be evicted while it is sending.
 
-static void join(Connection *connection, Queue *queue) {
-    if (connection->queue)
-        TAILQ_REMOVE(connection->queue, connection, link);
-    if ((connection->queue = queue)) {
-        TAILQ_INSERT_TAIL(queue, connection, link);
-        connection->since = clock_ticks();
-    }
+enum { EVICTION_CANDIDATES = 16 };
+
+void timeouts_init(Timeouts *timeouts) {
+    TAILQ_INIT(&timeouts->open);
+    TAILQ_INIT(&timeouts->lingering);
 }
 
-void roster_restart_clock(Connection *connection) {
-    join(connection, &connection->roster->timed);
-}
-
-void roster_stop_clock(Connection *connection) {
-    join(connection, NULL);
-}
-
-void roster_forget(Connection *connection) {
-    roster_stop_clock(connection);
-    connection->roster->load--;
-    free(connection);
-}
-
-void roster_adopt(Roster *roster, Connection *connection) {
-    closing_watch(&roster->closing, connection->socket);
-    roster->arriving = connection;
-    bool taken =
-        MHD_add_connection(roster->daemon, connection->socket,
-                           (struct sockaddr *)&connection->address, connection->address_size);
-    if (taken && roster->arriving) // 0.9.75 starts a connection at once, and 1.0 in its next run
-        MHD_run(roster->daemon);
-    if (roster->arriving) // refused, and its socket closed
-        roster_forget(connection);
-}
-
-void roster_notice(void *context, struct MHD_Connection *handle, void **state,
-                   enum MHD_ConnectionNotificationCode code) {
-    Roster *roster = context;
-    if (code == MHD_CONNECTION_NOTIFY_STARTED) {
-        *state = roster->arriving;
-        roster->arriving->handle = handle;
-        roster_restart_clock(roster->arriving);
-        roster->arriving = NULL;
+void timeouts_stop(Connection *connection) {
+    if (!connection->timer_queue)
         return;
-    }
-    Connection *connection = *state;
-    connection->handle = NULL;
-    if (connection->stage == STAGE_ABANDONED)
-        return;
-    if (connection->request.too_large &&
-        (connection->socket = closing_linger(&roster->closing, connection->socket, connection)) >=
-            0)
-        join(connection, &roster->lingering);
-    else
-        roster_forget(connection);
+    TAILQ_REMOVE(connection->timer_queue, connection, in_timer_queue);
+    connection->timer_queue = NULL;
 }
 
-void roster_drain(Roster *roster) {
-    Connection *connection = closing_readable(&roster->closing);
-    if (connection && closing_drain(connection->socket))
-        roster_forget(connection);
+static void start_timer(Connection *connection, TimerQueue *queue) {
+    timeouts_stop(connection);
+    TAILQ_INSERT_TAIL(queue, connection, in_timer_queue);
+    connection->timer_queue = queue;
+    connection->timer_started_at = clock_ticks();
+}
+
+void timeouts_restart(Connection *connection) {
+    start_timer(connection, &connection->worker->timeouts.open);
+}
+
+void timeouts_start_lingering(Connection *connection) {
+    start_timer(connection, &connection->worker->timeouts.lingering);
+}
+
+int64_t timeouts_oldest_start(const Timeouts *timeouts) {
+    const Connection *oldest = TAILQ_FIRST(&timeouts->open);
+    return oldest ? oldest->timer_started_at : INT64_MAX;
 }
 
 static void cut_off(Connection *connection) {
     shutdown(connection->socket, SHUT_RDWR);
-    roster_stop_clock(connection);
+    timeouts_stop(connection);
 }
 
-static void cut_off_before(Queue *queue, int64_t since) {
-    while (!TAILQ_EMPTY(queue) && TAILQ_FIRST(queue)->since < since)
+static void cut_off_started_before(TimerQueue *queue, int64_t time) {
+    while (!TAILQ_EMPTY(queue) && TAILQ_FIRST(queue)->timer_started_at < time)
         cut_off(TAILQ_FIRST(queue));
 }
 
-void roster_expire(Roster *roster, int64_t now) {
-    int64_t stopped_at = roster->shared->stopped_at;
-    closing_notice_hangups(&roster->closing);
-    cut_off_before(&roster->lingering, now - SHORT_TIMEOUT);
-    cut_off_before(&roster->timed, now - roster->shared->config.timeout * SECOND);
-    if (!stopped_at || now < stopped_at + IDLE_GRACE)
-        return;
-    if (now > stopped_at + SHORT_TIMEOUT)
-        cut_off_before(&roster->timed, now - SHORT_TIMEOUT);
-    for (Connection *next, *connection = TAILQ_FIRST(&roster->timed); connection;
-         connection = next) {
-        next = TAILQ_NEXT(connection, link);
+static void cut_off_those_without_request(TimerQueue *queue) {
+    Connection *connection = TAILQ_FIRST(queue);
+    while (connection) {
+        Connection *next = TAILQ_NEXT(connection, in_timer_queue);
         if (connection->stage == STAGE_IDLE)
             cut_off(connection);
+        connection = next;
     }
 }
 
-// The kernel's figure for the silence includes the time in the listen queue, so that a crowd of
-// silent clients there is cleared at once.
-static bool is_idle(const Connection *connection) {
-    struct tcp_info info = {0};
-    int unread = 0;
-    getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
-    ioctl(connection->socket, FIONREAD, &unread);
-    if (unread > 0 && connection->stage != STAGE_ANSWERING)
-        return false;
-    return (connection->stage != STAGE_ANSWERING &&
-            info.tcpi_last_data_recv * MILLISECOND > IDLE_GRACE) ||
-           clock_ticks() - connection->since > SLOW_REQUEST;
+void timeouts_expire(Worker *worker, int64_t now) {
+    Timeouts *timeouts = &worker->timeouts;
+    cut_off_started_before(&timeouts->lingering, now - LINGER_TIMEOUT);
+    cut_off_started_before(&timeouts->open, now - worker->shared->config.timeout * SECOND);
+
+    int64_t stopped_at = worker->shared->stopped_at;
+    if (stopped_at == 0)
+        return;
+    if (now >= stopped_at + IDLE_GRACE)
+        cut_off_those_without_request(&timeouts->open);
+    if (now > stopped_at + STOP_TIMEOUT)
+        cut_off_started_before(&timeouts->open, now - STOP_TIMEOUT);
 }
 
-bool roster_evict(Roster *roster) {
-    Connection *connection = TAILQ_FIRST(&roster->timed);
-    for (int tries = 16; connection && tries > 0;
-         tries--, connection = TAILQ_NEXT(connection, link))
+static bool has_unread_data(int socket) {
+    int unread = 0;
+    ioctl(socket, FIONREAD, &unread);
+    return unread > 0;
+}
+
+// The kernel's figure includes the time in the listen queue, so that a crowd of silent clients
+// there is cleared at once.
+static int64_t time_since_last_data(int socket) {
+    struct tcp_info info = {0};
+    socklen_t size = sizeof info;
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+    return info.tcpi_last_data_recv * MILLISECOND;
+}
+
+static bool is_idle(const Connection *connection) {
+    bool is_slow = clock_ticks() - connection->timer_started_at > SLOW_REQUEST;
+    if (connection->stage == STAGE_ANSWERING)
+        return is_slow;
+    if (has_unread_data(connection->socket))
+        return false;
+    return is_slow || time_since_last_data(connection->socket) > IDLE_GRACE;
+}
+
+bool timeouts_evict(Timeouts *timeouts) {
+    Connection *connection = TAILQ_FIRST(&timeouts->open);
+    for (int tried = 0; connection && tried < EVICTION_CANDIDATES; tried++) {
         if (is_idle(connection)) {
             cut_off(connection);
             return true;
         }
+        connection = TAILQ_NEXT(connection, in_timer_queue);
+    }
     return false;
 }

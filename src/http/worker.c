@@ -2,17 +2,17 @@
 // libmicrohttpd's internal thread is no alternative: it stalls when exactly 128 or 256 sockets are
 // ready.
 #include "worker.h"
-#include "connection.h"
 
 #include "bridge/clock.h"
-#include "bridge/text.h"
 
 #include <poll.h>
 #include <semaphore.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-enum { EXPIRY_INTERVAL_MS = 50 };
+enum { EXPIRY_INTERVAL_MS = 50, NO_TIMEOUT = -1 };
+
+enum { SOURCE_INBOX, SOURCE_LINGERING, SOURCE_DAEMON, SOURCE_COUNT };
 
 typedef struct {
     Task task;
@@ -21,102 +21,122 @@ typedef struct {
 } Eviction;
 
 void worker_adopt(Worker *worker, Connection *connection) {
-    connection->roster = &worker->roster;
-    worker->roster.load++;
-    inbox_post(&worker->roster.inbox, &connection->task, TASK_ADOPT);
+    connection->worker = worker;
+    worker->connection_count++;
+    inbox_post(&worker->inbox, &connection->task, TASK_ADOPT);
 }
 
 bool worker_evict(Worker *worker) {
     Eviction eviction;
     sem_init(&eviction.done, 0, 0);
-    inbox_post(&worker->roster.inbox, &eviction.task, TASK_EVICT);
-    while (sem_wait(&eviction.done) != 0) // a signal interrupts it
-        continue;
+    inbox_post(&worker->inbox, &eviction.task, TASK_EVICT);
+    while (sem_wait(&eviction.done) != 0)
+        continue; // A signal has interrupted the wait.
     return eviction.evicted;
 }
 
-static void publish_oldest(Roster *roster) {
-    Connection *oldest = TAILQ_FIRST(&roster->timed);
-    roster->oldest_since = oldest ? oldest->since : INT64_MAX;
-}
-
-static void evict(Roster *roster, Eviction *eviction) {
-    eviction->evicted = roster_evict(roster);
-    MHD_run(roster->daemon); // closes its socket
-    publish_oldest(roster);
+static void evict(Worker *worker, Eviction *eviction) {
+    eviction->evicted = timeouts_evict(&worker->timeouts);
+    MHD_run(worker->daemon); // This closes the socket.
+    worker->oldest_timer_start = timeouts_oldest_start(&worker->timeouts);
     sem_post(&eviction->done);
 }
 
-static void do_tasks(Roster *roster) {
-    for (Task *next, *task = inbox_take(&roster->inbox); task; task = next) {
-        next = task->next;
-        if (task->kind == TASK_ADOPT)
-            roster_adopt(roster, (Connection *)task);
-        else if (task->kind == TASK_WAKE)
-            connection_wake((Connection *)task);
-        else
-            evict(roster, (Eviction *)task);
+static void do_task(Worker *worker, Task *task) {
+    switch (task->kind) {
+    case TASK_ADOPT:
+        connection_adopt((Connection *)task);
+        break;
+    case TASK_WAKE:
+        connection_wake((Connection *)task);
+        break;
+    case TASK_EVICT:
+        evict(worker, (Eviction *)task);
+        break;
     }
+}
+
+static void empty_inbox(Worker *worker) {
+    Task *task = inbox_take(&worker->inbox);
+    while (task) {
+        Task *next = task->next; // Doing a task can free it.
+        do_task(worker, task);
+        task = next;
+    }
+}
+
+static void drain_lingering(Worker *worker) {
+    Connection *connection = closing_readable(&worker->closing);
+    if (connection)
+        connection_drain(connection);
 }
 
 // The daemon has no timeouts, so any that it reports means work to do. But it counts a handler that
 // waits as work, and then only a run that moved nothing on shows that there is none.
-static int poll_timeout_ms(const Roster *roster) {
-    if (MHD_get_timeout(roster->daemon, &(MHD_UNSIGNED_LONG_LONG){0}) == MHD_YES)
-        return roster->waiting > 0 && !roster->progressed ? 1 : 0;
-    return roster->load > 0 ? EXPIRY_INTERVAL_MS : -1;
+static int poll_timeout_ms(const Worker *worker) {
+    MHD_UNSIGNED_LONG_LONG timeout;
+    bool reports_work = MHD_get_timeout(worker->daemon, &timeout) == MHD_YES;
+    if (reports_work) {
+        bool only_waits = worker->waiting_count > 0 && !worker->has_progressed;
+        return only_waits ? 1 : 0;
+    }
+    return worker->connection_count > 0 ? EXPIRY_INTERVAL_MS : NO_TIMEOUT;
 }
 
 // MHD_stop_daemon aborts on a suspended connection and drops unsent replies, so the loop goes on
 // until every connection has closed.
-static void *run(void *context) {
-    Roster *roster = context;
-    struct pollfd sources[] = {
-        {roster->inbox.bell, POLLIN, 0},
-        {roster->closing.lingering, POLLIN, 0},
-        {MHD_get_daemon_info(roster->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
+static void *run_worker(void *context) {
+    Worker *worker = context;
+    int daemon_events = MHD_get_daemon_info(worker->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+    struct pollfd sources[SOURCE_COUNT] = {
+        [SOURCE_INBOX] = {.fd = worker->inbox.bell, .events = POLLIN},
+        [SOURCE_LINGERING] = {.fd = worker->closing.lingering, .events = POLLIN},
+        [SOURCE_DAEMON] = {.fd = daemon_events, .events = POLLIN},
     };
-    for (int64_t expire_at = 0; !roster->shared->stopped_at || roster->load > 0;) {
-        poll(sources, COUNT_OF(sources), poll_timeout_ms(roster));
-        roster->run_at = clock_ticks();
-        roster->progressed = false;
-        if (sources[0].revents)
-            do_tasks(roster);
-        if (sources[1].revents)
-            roster_drain(roster);
-        MHD_run(roster->daemon);
-        if (roster->run_at >= expire_at) {
-            roster_expire(roster, roster->run_at);
-            expire_at = roster->run_at + EXPIRY_INTERVAL_MS * MILLISECOND;
+    int64_t next_expiry_at = 0;
+    while (worker->shared->stopped_at == 0 || worker->connection_count > 0) {
+        poll(sources, SOURCE_COUNT, poll_timeout_ms(worker));
+        int64_t now = clock_ticks();
+        worker->run_started_at = now;
+        worker->has_progressed = false;
+        if (sources[SOURCE_INBOX].revents)
+            empty_inbox(worker);
+        if (sources[SOURCE_LINGERING].revents)
+            drain_lingering(worker);
+        MHD_run(worker->daemon);
+        if (now >= next_expiry_at) {
+            closing_notice_hangups(&worker->closing);
+            timeouts_expire(worker, now);
+            next_expiry_at = now + EXPIRY_INTERVAL_MS * MILLISECOND;
         }
-        publish_oldest(roster);
+        worker->oldest_timer_start = timeouts_oldest_start(&worker->timeouts);
     }
     return NULL;
 }
 
-static void release(Roster *roster) {
-    if (roster->daemon)
-        MHD_stop_daemon(roster->daemon);
-    closing_release(&roster->closing);
-    close(roster->inbox.bell);
+static void release_worker(Worker *worker) {
+    if (worker->daemon)
+        MHD_stop_daemon(worker->daemon);
+    closing_release(&worker->closing);
+    close(worker->inbox.bell);
 }
 
 bool worker_start(Worker *worker, Shared *shared) {
-    Roster *roster = &worker->roster;
-    *roster =
-        (Roster){shared, .oldest_since = INT64_MAX, .daemon = connection_start_daemon(roster)};
-    TAILQ_INIT(&roster->timed);
-    TAILQ_INIT(&roster->lingering);
-    inbox_init(&roster->inbox);
-    if (closing_init(&roster->closing) && roster->daemon && roster->inbox.bell >= 0 &&
-        pthread_create(&worker->thread, NULL, run, roster) == 0)
-        return true;
-    release(roster);
-    return false;
+    *worker = (Worker){.shared = shared, .oldest_timer_start = INT64_MAX};
+    timeouts_init(&worker->timeouts);
+    worker->daemon = connection_start_daemon(worker);
+    bool has_inbox = inbox_init(&worker->inbox);
+    bool has_closing = closing_init(&worker->closing);
+    bool started = worker->daemon && has_inbox && has_closing;
+    if (started)
+        started = pthread_create(&worker->thread, NULL, run_worker, worker) == 0;
+    if (!started)
+        release_worker(worker);
+    return started;
 }
 
 void worker_join(Worker *worker) {
-    eventfd_write(worker->roster.inbox.bell, 1);
+    eventfd_write(worker->inbox.bell, 1);
     pthread_join(worker->thread, NULL);
-    release(&worker->roster);
+    release_worker(worker);
 }
