@@ -2,7 +2,6 @@
 // members, and then its handler.
 #include "api.h"
 #include "access_log.h"
-#include "bridge/text.h"
 #include "errors.h"
 #include "guards/cors.h"
 #include "members.h"
@@ -10,80 +9,125 @@
 
 #include "bridge/clock.h"
 #include "bridge/log.h"
+#include "bridge/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 Api *api_create(const ServerConfig *config, Store *store) {
     Api *api = log_allocate(sizeof *api);
-    if (api) {
-        api->config = config;
-        api->store = store;
-        rate_init(&api->rate, config->create_rate);
+    if (!api)
+        return NULL;
+    if (!metrics_init(&api->metrics)) {
+        free(api);
+        return NULL;
     }
+    api->config = config;
+    api->store = store;
+    rate_init(&api->rate, config->create_rate);
     return api;
 }
 
+void api_free(Api *api) {
+    metrics_release(&api->metrics);
+    free(api);
+}
+
 static Problem preflight(Exchange *exchange) {
-    cors_preflight(exchange->request, routes_allow(&exchange->match, exchange->reply),
-                   exchange->reply);
+    const char *methods = routes_add_allow(&exchange->match, exchange->reply);
+    cors_preflight(exchange->request, methods, exchange->reply);
     return PROBLEM_NONE;
 }
 
-static Problem dispatch(Exchange *exchange) {
-    static const Route any_path = {"OPTIONS", .handle = preflight};
+// Every path takes OPTIONS.
+static const Route preflight_route = {.method = "OPTIONS", .handle = preflight};
+
+static Problem find_route(Exchange *exchange) {
     const Request *request = exchange->request;
+    const Match *match = &exchange->match;
     exchange->match = routes_match(request->path);
-    if (!exchange->match.routes)
+    if (!match->first_route)
         return PROBLEM_ROUTE_NOT_FOUND;
-    exchange->has_id = text_to_bytes(exchange->op.record.id, ID_SIZE, exchange->match.parameter,
-                                     exchange->match.length);
-    const Route *route = exchange->route = strcmp(request->method, any_path.method) == 0
-                                               ? &any_path
-                                               : routes_find(&exchange->match, request->method);
-    if (!route)
-        return PROBLEM_METHOD;
-    if (request->too_large)
-        return PROBLEM_BODY_TOO_LARGE;
-    if (request->out_of_memory)
-        return PROBLEM_INTERNAL;
-    Problem problem = route->example ? members_read(exchange) : PROBLEM_NONE;
+    exchange->has_id =
+        text_to_bytes(exchange->op.record.id, ID_SIZE, match->parameter, match->parameter_length);
+    if (strcmp(request->method, preflight_route.method) == 0)
+        exchange->route = &preflight_route;
+    else
+        exchange->route = routes_find(match, request->method);
+    return exchange->route ? PROBLEM_NONE : PROBLEM_METHOD;
+}
+
+static Problem read_body_and_handle(Exchange *exchange) {
+    Problem problem = members_read(exchange);
     if (!problem)
-        problem = route->handle(exchange);
+        problem = exchange->route->handle(exchange);
     cJSON_Delete(exchange->body);
     return problem;
 }
 
-static Problem begin(Api *api, Request *request, Exchange *exchange) {
+static Problem dispatch(Exchange *exchange) {
+    Problem problem = find_route(exchange);
+    if (problem)
+        return problem;
+    if (exchange->request->too_large)
+        return PROBLEM_BODY_TOO_LARGE;
+    if (exchange->request->out_of_memory)
+        return PROBLEM_INTERNAL;
+    if (exchange->route->reads_body)
+        return read_body_and_handle(exchange);
+    return exchange->route->handle(exchange);
+}
+
+static void warn_of_untrusted_proxy(Api *api, const Request *request) {
+    if (!request->headers[HEADER_FORWARDED_FOR] || api->config->trust_proxy > 0)
+        return;
+    bool has_warned = atomic_exchange(&api->has_warned_of_proxy, true);
+    if (!has_warned)
+        log_line("warning: X-Forwarded-For is ignored while --trust-proxy is 0, so all players "
+                 "behind a proxy share its --create-rate");
+}
+
+static Problem begin_exchange(Exchange *exchange, Api *api, Request *request) {
     exchange->api = api;
     exchange->request = request;
     if (api->config->access_log)
         exchange->method = access_log_method(request->method);
-    if (request->headers[HEADER_FORWARDED_FOR] && api->config->trust_proxy == 0 &&
-        !atomic_exchange(&api->warned_of_proxy, true))
-        log_line("warning: X-Forwarded-For is ignored while --trust-proxy is 0, so all players "
-                 "behind a proxy share its --create-rate");
+    warn_of_untrusted_proxy(api, request);
     return dispatch(exchange);
+}
+
+static Problem resume_exchange(Exchange *exchange) {
+    exchange->is_waiting = false;
+    return exchange->resume(exchange);
+}
+
+static void record_exchange(const Exchange *exchange, Problem problem) {
+    Api *api = exchange->api;
+    int64_t microseconds = clock_ticks() - exchange->request->started_at;
+    metrics_count_request(&api->metrics, exchange->match.number, exchange->reply->status);
+    metrics_time_request(&api->metrics, microseconds);
+    if (api->config->access_log)
+        access_log_write(exchange, problem, microseconds);
 }
 
 HttpProgress api_handle(void *context, Request *request, void *state, Reply *reply) {
     Api *api = context;
     Exchange *exchange = state;
-    Handler *woken = exchange->waiting;
-    exchange->waiting = NULL;
     exchange->reply = reply;
     reply_add_header(reply, "Cache-Control", "no-store");
     reply_add_header(reply, "X-Content-Type-Options", "nosniff");
-    Problem problem = woken ? woken(exchange) : begin(api, request, exchange);
-    if (exchange->waiting)
+
+    Problem problem;
+    if (exchange->is_waiting)
+        problem = resume_exchange(exchange);
+    else
+        problem = begin_exchange(exchange, api, request);
+    if (exchange->is_waiting)
         return exchange->waits_long ? HTTP_WAITS_LONG : HTTP_WAITS_BRIEFLY;
+
     if (problem)
         errors_answer(exchange, problem);
     cors_expose(&api->config->cors_origins, request, reply);
-    int64_t microseconds = clock_ticks() - request->started_at;
-    metrics_count_request(&api->metrics, exchange->match.number, routes_name(&exchange->match),
-                          reply->status);
-    metrics_time_request(&api->metrics, microseconds);
-    if (api->config->access_log)
-        access_log_write(exchange, problem, microseconds);
+    record_exchange(exchange, problem);
     return HTTP_ANSWERED;
 }

@@ -3,7 +3,8 @@
 #include "bridge/clock.h"
 
 static void on_store_done(StoreOp *op) {
-    http_wake(((Exchange *)((char *)op - offsetof(Exchange, op)))->request);
+    Exchange *exchange = (Exchange *)((char *)op - offsetof(Exchange, op));
+    http_wake(exchange->request);
 }
 
 Problem exchange_ask(Exchange *exchange, StoreVerb verb, Handler *then) {
@@ -12,9 +13,16 @@ Problem exchange_ask(Exchange *exchange, StoreVerb verb, Handler *then) {
     exchange->op.done = on_store_done;
     if (store_submit(exchange->api->store, &exchange->op) == STORE_FINISHED)
         return then(exchange);
-    exchange->waiting = then;
+    exchange->is_waiting = true;
     exchange->waits_long = verb == STORE_WATCH;
+    exchange->resume = then;
     return PROBLEM_NONE;
+}
+
+Problem exchange_ask_about_game(Exchange *exchange, StoreVerb verb, Handler *then) {
+    if (!exchange->has_id)
+        return PROBLEM_GAME_ID;
+    return exchange_ask(exchange, verb, then);
 }
 
 Problem exchange_answer(Exchange *exchange, int status, Json json) {
@@ -25,17 +33,28 @@ Problem exchange_answer(Exchange *exchange, int status, Json json) {
     return PROBLEM_NONE;
 }
 
-Problem exchange_outcome(Exchange *exchange) {
-    static const Problem by_outcome[] = {
-        [OUTCOME_STALE_VERSION] = PROBLEM_STALE_VERSION,
-        [OUTCOME_NOT_FOUND] = PROBLEM_GAME_NOT_FOUND,
-        [OUTCOME_FULL] = PROBLEM_SERVER_FULL,
-        [OUTCOME_UNAVAILABLE] = PROBLEM_STORE_UNAVAILABLE,
-    };
-    const StoreOp *op = &exchange->op;
-    if (op->outcome != OUTCOME_ILLEGAL_STATE)
-        return by_outcome[op->outcome];
-    if (bridge_game_is_over(&op->record.game) || op->record.version == INT32_MAX)
+static Problem problem_with_state(const Record *record) {
+    if (bridge_game_is_over(&record->game) || record->version == INT32_MAX)
         return PROBLEM_GAME_OVER;
-    return op->record.game.status == BRIDGE_FELL ? PROBLEM_RETRY_REQUIRED : PROBLEM_NOT_FALLEN;
+    if (record->game.status == BRIDGE_FELL)
+        return PROBLEM_RETRY_REQUIRED;
+    return PROBLEM_NOT_FALLEN;
+}
+
+Problem exchange_outcome(Exchange *exchange) {
+    switch (exchange->op.outcome) {
+    case OUTCOME_CHANGED:
+    case OUTCOME_UNCHANGED:
+        return PROBLEM_NONE;
+    case OUTCOME_STALE_VERSION:
+        return PROBLEM_STALE_VERSION;
+    case OUTCOME_ILLEGAL_STATE:
+        return problem_with_state(&exchange->op.record);
+    case OUTCOME_NOT_FOUND:
+        return PROBLEM_GAME_NOT_FOUND;
+    case OUTCOME_FULL:
+        return PROBLEM_SERVER_FULL;
+    default:
+        return PROBLEM_STORE_UNAVAILABLE;
+    }
 }

@@ -11,15 +11,17 @@
 
 #include <cjson/cJSON.h>
 
+// What all requests share.
 typedef struct {
     const ServerConfig *config;
     Store *store;
-    const HttpServer *http; // NULL where there are no sockets
+    const HttpServer *http; // It is NULL where there are no sockets.
     Metrics metrics;
-    atomic_int watcher_places; // how many more may wait
-    atomic_bool warned_of_proxy;
-    _Atomic int64_t full_warning_due;
     RateLimit rate;
+    atomic_int waiting_watchers;
+    int max_watchers;
+    atomic_bool has_warned_of_proxy;
+    _Atomic int64_t full_warning_due;
 } Api;
 
 typedef struct Exchange Exchange;
@@ -27,23 +29,26 @@ typedef struct Exchange Exchange;
 // Fills in the reply, or asks the store, or returns what is wrong.
 typedef Problem Handler(Exchange *exchange);
 
+enum { MEMBER_LIMIT = 4 };
+
 // A table of these ends with a NULL method. Rows with the same pattern stand together.
 typedef struct {
     const char *method;
-    const char *pattern; // its one part in braces stands for any segment
+    const char *pattern; // Its one part in braces stands for any segment.
     Handler *handle;
-    const char *example;    // a correct body; with none, the body is not read
-    const char *members[4]; // those that the body may have
-    bool exact;             // it is not found behind a doubled slash
+    bool reads_body;                   // The body must be a JSON object.
+    const char *members[MEMBER_LIMIT]; // the members that such a body may have
+    const char *example;               // a correct body, for errors to show
+    bool refuses_doubled_slash;        // Other routes are found behind "//" too.
 } Route;
 
 // Where a request's path has led.
 typedef struct {
-    const Route *routes; // the first row with the pattern that matched, or NULL
-    size_t number;       // of that row, from 1; 0 if none matched
-    // The segment in the place of the braces. Like the path, it is not there after a wait.
+    const Route *first_route; // the first row whose pattern matched, or NULL
+    size_t number;            // that row's number, from 1, or 0 if none matched
+    // This is the segment in the place of the braces. Like the path, it is gone after a wait.
     const char *parameter;
-    size_t length;
+    size_t parameter_length;
 } Match;
 
 // One request on its way to a reply.
@@ -51,20 +56,25 @@ struct Exchange {
     Api *api;
     Request *request;
     Reply *reply;
-    const char *method; // for the log: never the client's own text
+    const char *method; // This is for the log, and is never the client's own text.
     Match match;
     const Route *route;
-    cJSON *body; // until the handler first returns
+    cJSON *body; // It lasts until the handler first returns.
+
     StoreOp op;
-    bool has_id;      // `op.record.id` is set: at first, from the path
-    Handler *waiting; // what goes on once the store has answered
+    bool has_id;     // `op.record.id` is set. At first it comes from the path.
+    bool is_waiting; // The store has the operation.
     bool waits_long;
+    Handler *resume; // what goes on once the store has answered
+
     char subject[64]; // what a problem's text leads up to
 };
 
 // Gives `exchange->op` to the store, and goes on in `then` once it has its result.
 Problem exchange_ask(Exchange *exchange, StoreVerb verb, Handler *then);
+// The same, for the game whose id is in the path.
+Problem exchange_ask_about_game(Exchange *exchange, StoreVerb verb, Handler *then);
 // Makes the JSON the reply's body.
 Problem exchange_answer(Exchange *exchange, int status, Json json);
-// The problem, if any, that the store's result means.
+// Returns the problem, if any, that the store's result means.
 Problem exchange_outcome(Exchange *exchange);

@@ -4,39 +4,51 @@
 #include <stdlib.h>
 #include <string.h>
 
+// How an Accept-Language header, such as "ko-KR, en;q=0.8", ranks one language.
 typedef struct {
-    bool named;
+    bool is_named;
     double weight;
-    const char *position; // the earlier wins a tie
+    const char *position; // The earlier entry wins a tie.
 } Rank;
 
+// An entry without a q has weight 1, and one whose q is out of range has 0.
 static double weight_of(const char *entry) {
-    const char *parameter = entry + strcspn(entry, ";,");
-    if (*parameter != ';')
+    const char *end_of_tag = entry + strcspn(entry, ";,");
+    if (*end_of_tag != ';')
         return 1;
-    parameter += 1 + strspn(parameter + 1, " \t");
+    const char *parameter = end_of_tag + 1;
+    parameter += strspn(parameter, " \t");
     if (strncasecmp(parameter, "q=", 2) != 0)
         return 1;
     double weight = strtod(parameter + 2, NULL);
     return weight >= 0 && weight <= 1 ? weight : 0;
 }
 
-// The best rank among the entries for `tag`, with any region.
+// The entry may have any region.
+static bool is_entry_for(const char *entry, const char *tag) {
+    size_t length = strcspn(entry, "-_;, \t");
+    return length == strlen(tag) && strncasecmp(entry, tag, length) == 0;
+}
+
+// Returns the best rank among the entries for `tag`.
 static Rank rank_of(const char *header, const char *tag) {
     Rank best = {.position = header};
-    for (const char *entry = header; *entry; entry += strcspn(entry, ",")) {
+    const char *entry = header;
+    while (*entry != '\0') {
         entry += strspn(entry, ", \t");
-        size_t length = strcspn(entry, "-_;, \t");
-        if (length == strlen(tag) && strncasecmp(entry, tag, length) == 0 &&
-            (!best.named || weight_of(entry) > best.weight))
-            best = (Rank){true, weight_of(entry), entry};
+        if (is_entry_for(entry, tag)) {
+            Rank rank = {.is_named = true, .weight = weight_of(entry), .position = entry};
+            if (!best.is_named || rank.weight > best.weight)
+                best = rank;
+        }
+        entry += strcspn(entry, ",");
     }
     return best;
 }
 
 static Rank rank_or_wildcard(const char *header, const char *tag) {
     Rank rank = rank_of(header, tag);
-    return rank.named ? rank : rank_of(header, "*");
+    return rank.is_named ? rank : rank_of(header, "*");
 }
 
 Language language_preferred(const char *accept_language) {
@@ -46,5 +58,6 @@ Language language_preferred(const char *accept_language) {
     Rank english = rank_or_wildcard(accept_language, "en");
     if (korean.weight != english.weight)
         return korean.weight > english.weight ? KOREAN : ENGLISH;
-    return korean.weight > 0 && korean.position < english.position ? KOREAN : ENGLISH;
+    bool korean_wins_tie = korean.weight > 0 && korean.position < english.position;
+    return korean_wins_tie ? KOREAN : ENGLISH;
 }

@@ -7,71 +7,91 @@
 #include <string.h>
 #include <unistr.h>
 
+// The shortest member is "":0, with its comma.
+enum { MOST_MEMBERS_IN_BODY = BODY_LIMIT / 5 };
+
 static int compare_names(const void *a, const void *b) {
     return strcasecmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 // cJSON keeps repeated members. Sorting finds them without comparing every pair.
-static const char *repeated_name(const cJSON *object) {
-    const char *names[BODY_LIMIT / (sizeof "\"\":0," - 1)];
+static const char *find_repeated_name(const cJSON *object) {
+    const char *names[MOST_MEMBERS_IN_BODY];
     size_t count = 0;
-    for (const cJSON *item = object->child; item && count < COUNT_OF(names); item = item->next)
-        names[count++] = item->string;
+    for (const cJSON *item = object->child; item && count < COUNT_OF(names); item = item->next) {
+        names[count] = item->string;
+        count++;
+    }
     qsort(names, count, sizeof *names, compare_names);
-    for (size_t i = 1; i < count; i++)
-        if (compare_names(&names[i - 1], &names[i]) == 0)
+    for (size_t i = 1; i < count; i++) {
+        if (strcasecmp(names[i - 1], names[i]) == 0)
             return names[i];
+    }
     return NULL;
 }
 
-// The name is a client's text, though known to be UTF-8: it is cut between characters and kept to
-// one line.
+// The name is a client's text, though it is known to be UTF-8. It is cut between characters, and
+// kept to one line.
 static Problem refuse_name(Exchange *exchange, Problem problem, const char *name) {
-    size_t length = strnlen(name, sizeof exchange->subject - sizeof "\"...\"");
-    const uint8_t *split = u8_check((const uint8_t *)name, length);
-    length = split ? (size_t)((const char *)split - name) : length;
+    size_t room = sizeof exchange->subject - sizeof "\"...\"";
+    size_t length = strnlen(name, room);
+    const char *cut_character = (const char *)u8_check((const uint8_t *)name, length);
+    if (cut_character)
+        length = (size_t)(cut_character - name);
+    const char *ellipsis = name[length] != '\0' ? "..." : "";
     snprintf(exchange->subject, sizeof exchange->subject, "\"%.*s%s\"", (int)length, name,
-             name[length] ? "..." : "");
+             ellipsis);
     text_flatten(exchange->subject);
     return problem;
 }
 
 static Problem refuse_syntax(Exchange *exchange, Problem problem, size_t offset) {
     unsigned char byte = (unsigned char)exchange->request->body[offset];
+    bool is_printable = byte > ' ' && byte <= '~';
     if (problem == PROBLEM_JSON_END)
         snprintf(exchange->subject, sizeof exchange->subject, "%zu", offset);
+    else if (is_printable)
+        snprintf(exchange->subject, sizeof exchange->subject, "%zu ('%c')", offset, byte);
     else
-        snprintf(exchange->subject, sizeof exchange->subject,
-                 byte > ' ' && byte <= '~' ? "%zu ('%c')" : "%zu (0x%02X)", offset, byte);
+        snprintf(exchange->subject, sizeof exchange->subject, "%zu (0x%02X)", offset, byte);
     return problem;
 }
 
-static bool takes(const Route *route, const char *name) {
-    for (size_t i = 0; i < COUNT_OF(route->members) && route->members[i]; i++)
+static bool takes_member(const Route *route, const char *name) {
+    for (size_t i = 0; i < MEMBER_LIMIT && route->members[i]; i++) {
         if (strcasecmp(name, route->members[i]) == 0)
             return true;
+    }
     return false;
 }
 
-Problem members_read(Exchange *exchange) {
+static Problem check_names(Exchange *exchange) {
     const Route *route = exchange->route;
+    const char *repeated = find_repeated_name(exchange->body);
+    if (repeated)
+        return refuse_name(exchange, PROBLEM_JSON_REPEATED, repeated);
+    for (const cJSON *item = exchange->body->child; item; item = item->next) {
+        if (!takes_member(route, item->string))
+            return refuse_name(exchange, PROBLEM_MEMBER, item->string);
+    }
+    // Ignoring ?command=Q would retry a game that its player meant to quit.
+    for (size_t i = 0; i < MEMBER_LIMIT && route->members[i]; i++) {
+        if (request_query(exchange->request, route->members[i]))
+            return refuse_name(exchange, PROBLEM_MEMBER_IN_QUERY, route->members[i]);
+    }
+    return PROBLEM_NONE;
+}
+
+Problem members_read(Exchange *exchange) {
     Request *request = exchange->request;
     size_t offset = 0;
     Problem problem =
         json_parse_object(request->body, request->body_size, &exchange->body, &offset);
+    if (problem == PROBLEM_INTERNAL)
+        return problem;
     if (problem)
-        return problem == PROBLEM_INTERNAL ? problem : refuse_syntax(exchange, problem, offset);
-    const char *repeated = repeated_name(exchange->body);
-    if (repeated)
-        return refuse_name(exchange, PROBLEM_JSON_REPEATED, repeated);
-    for (const cJSON *item = exchange->body->child; item; item = item->next)
-        if (!takes(route, item->string))
-            return refuse_name(exchange, PROBLEM_MEMBER, item->string);
-    // Ignoring ?command=Q would retry a game that its player meant to quit.
-    for (size_t i = 0; i < COUNT_OF(route->members) && route->members[i]; i++)
-        if (request_query(request, route->members[i]))
-            return refuse_name(exchange, PROBLEM_MEMBER_IN_QUERY, route->members[i]);
-    return PROBLEM_NONE;
+        return refuse_syntax(exchange, problem, offset);
+    return check_names(exchange);
 }
 
 cJSON *member(const Exchange *exchange, const char *name) {
@@ -82,8 +102,10 @@ cJSON *member(const Exchange *exchange, const char *name) {
 int32_t member_number(cJSON *value) {
     if (!cJSON_IsNumber(value))
         return text_to_number(member_text(value));
-    double number = value->valuedouble; // valueint would saturate, and make 3 of 3.5
-    return number >= 0 && number <= INT32_MAX && number == (int32_t)number ? (int32_t)number : -1;
+    double number = value->valuedouble; // valueint would saturate, and make 3 of 3.5.
+    if (number < 0 || number > INT32_MAX || number != (int32_t)number)
+        return -1;
+    return (int32_t)number;
 }
 
 const char *member_text(cJSON *value) {

@@ -1,20 +1,29 @@
 #include "metrics.h"
+#include "routes.h"
 
 #include "bridge/clock.h"
-#include "bridge/text.h"
+#include "bridge/log.h"
 
-#include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
-// In microseconds. The last bucket has no bound.
+// These are the buckets' upper bounds, in microseconds. The last bucket has none.
 static const int64_t bounds[LATENCY_BUCKETS - 1] = {100,   250,   500,    1000,   2500,    5000,
                                                     10000, 25000, 100000, 250000, 1000000, 5000000};
 
-void metrics_count_request(Metrics *metrics, size_t route, const char *name, int status) {
-    assert(route < ROUTE_LIMIT);
-    if (!metrics->routes[route])
-        metrics->routes[route] = name;
-    metrics->requests[route][status_index(status)]++;
+bool metrics_init(Metrics *metrics) {
+    // Number 0 counts the requests that match no route.
+    metrics->requests = log_allocate((routes_count() + 1) * sizeof *metrics->requests);
+    return metrics->requests != NULL;
+}
+
+void metrics_release(Metrics *metrics) {
+    free(metrics->requests);
+}
+
+void metrics_count_request(Metrics *metrics, size_t route_number, int status) {
+    if (status >= 0 && status < STATUS_LIMIT)
+        metrics->requests[route_number].by_status[status]++;
 }
 
 void metrics_time_request(Metrics *metrics, int64_t microseconds) {
@@ -26,25 +35,37 @@ void metrics_time_request(Metrics *metrics, int64_t microseconds) {
 }
 
 static void describe(FILE *out, const char *name, const char *type, const char *help) {
-    fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+    fprintf(out, "# HELP %s %s\n", name, help);
+    fprintf(out, "# TYPE %s %s\n", name, type);
+}
+
+static void write_gauge(FILE *out, const char *name, const char *help, int64_t value) {
+    describe(out, name, "gauge", help);
+    fprintf(out, "%s %" PRId64 "\n", name, value);
+}
+
+static void write_counter(FILE *out, const char *name, const char *help, uint64_t value) {
+    describe(out, name, "counter", help);
+    fprintf(out, "%s %" PRIu64 "\n", name, value);
 }
 
 static void write_requests(const Metrics *metrics, FILE *out) {
     const char *name = "bridge_http_requests_total";
     describe(out, name, "counter", "Requests answered, by route and status.");
-    for (int route = 0; route < ROUTE_LIMIT; route++)
-        for (int status = 0; status < STATUS_COUNT; status++) {
-            uint64_t count = metrics->requests[route][status];
+    for (size_t route = 0; route <= routes_count(); route++) {
+        for (int status = 0; status < STATUS_LIMIT; status++) {
+            uint64_t count = metrics->requests[route].by_status[status];
             if (count > 0)
                 fprintf(out, "%s{route=\"%s\",status=\"%d\"} %" PRIu64 "\n", name,
-                        metrics->routes[route], statuses[status].code, count);
+                        routes_name(route), status, count);
         }
+    }
 }
 
 static void write_latencies(const Metrics *metrics, FILE *out) {
     const char *name = "bridge_http_request_duration_seconds";
-    uint64_t count = 0;
     describe(out, name, "histogram", "Time from a request's first line to its reply being ready.");
+    uint64_t count = 0;
     for (int bucket = 0; bucket < LATENCY_BUCKETS; bucket++) {
         char bound[16] = "+Inf";
         if (bucket < LATENCY_BUCKETS - 1)
@@ -56,30 +77,27 @@ static void write_latencies(const Metrics *metrics, FILE *out) {
     fprintf(out, "%s_count %" PRIu64 "\n", name, count);
 }
 
-void metrics_write(const Metrics *metrics, Store *store, int connections, FILE *out) {
-    const struct {
-        const char *name, *type, *help;
-        uint64_t value;
-    } plain[] = {
-        {"bridge_http_connections", "gauge", "Open connections.", (uint64_t)connections},
-        {"bridge_games_live", "gauge", "Unexpired games.", store->count(store, clock_now())},
-        {"bridge_games_max", "gauge", "The value of --max-games.",
-         (uint64_t)store->config.max_games},
-        {"bridge_games_won_total", "counter", "Games won.", metrics->won},
-        {"bridge_games_quit_total", "counter", "Games quit.", metrics->quit},
-        {"bridge_store_up", "gauge", "1 while the store can be written.", !store->failing},
-        {"bridge_store_commits_total", "counter", "Commits to disk.", store->commits},
-        {"bridge_store_changes_total", "counter", "Changes in those commits.", store->changes},
-        {"bridge_store_failures_total", "counter", "Failed commits and queries.", store->failures},
-        {"bridge_access_log_dropped_total", "counter", "Access log lines that were not written.",
-         metrics->log_lines_dropped},
-    };
+static void write_store(Store *store, FILE *out) {
+    int64_t live = (int64_t)store->count(store, clock_now());
+    write_gauge(out, "bridge_games_live", "Unexpired games.", live);
+    write_gauge(out, "bridge_games_max", "The value of --max-games.", store->config.max_games);
+    write_gauge(out, "bridge_store_up", "1 while the store can be written.",
+                store->failing ? 0 : 1);
+    write_counter(out, "bridge_store_commits_total", "Commits to disk.", store->commits);
+    write_counter(out, "bridge_store_changes_total", "Changes in those commits.", store->changes);
+    write_counter(out, "bridge_store_failures_total", "Failed commits and queries.",
+                  store->failures);
+}
+
+void metrics_write(const Metrics *metrics, const Gauges *gauges, FILE *out) {
     describe(out, "bridge_build_info", "gauge", "Always 1; the label gives the version.");
     fputs("bridge_build_info{version=\"" BRIDGE_GAME_VERSION "\"} 1\n", out);
     write_requests(metrics, out);
     write_latencies(metrics, out);
-    for (size_t i = 0; i < COUNT_OF(plain); i++) {
-        describe(out, plain[i].name, plain[i].type, plain[i].help);
-        fprintf(out, "%s %" PRIu64 "\n", plain[i].name, plain[i].value);
-    }
+    write_gauge(out, "bridge_http_connections", "Open connections.", gauges->connections);
+    write_counter(out, "bridge_games_won_total", "Games won.", metrics->won);
+    write_counter(out, "bridge_games_quit_total", "Games quit.", metrics->quit);
+    write_store(gauges->store, out);
+    write_counter(out, "bridge_access_log_dropped_total", "Access log lines that were not written.",
+                  metrics->log_lines_dropped);
 }

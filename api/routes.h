@@ -6,14 +6,21 @@
 
 #include <stdio.h>
 
-extern const Route game_routes[], watching_routes[], service_routes[], file_routes[];
+extern const Route game_routes[];
+extern const Route watching_routes[];
+extern const Route service_routes[];
+extern const Route file_routes[];
 
 Match routes_match(const char *path);
-// The row for that method, or NULL.
+// Returns the matched path's row for that method, or NULL.
 const Route *routes_find(const Match *match, const char *method);
-// The pattern, or "unmatched".
-const char *routes_name(const Match *match);
+
+// Routes are numbered from 1 to this.
+size_t routes_count(void);
+// Returns the pattern of the route with that number, or "unmatched" for 0.
+const char *routes_name(size_t number);
+
 // Adds the Allow header, and returns its value.
-const char *routes_allow(const Match *match, Reply *reply);
+const char *routes_add_allow(const Match *match, Reply *reply);
 // Writes the routes that a player needs, on one line.
 void routes_list(FILE *out);

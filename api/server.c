@@ -5,61 +5,86 @@
 #include "bridge/log.h"
 #include "bridge/ticker.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
+#define SWEEP_INTERVAL SECOND
+#define BUSY_SWEEP_INTERVAL (5 * MILLISECOND) // while each sweep finds expired games
+
+// An operation whose caller waits for it.
 typedef struct {
     StoreOp op;
     sem_t done;
-} Errand;
+} BlockingOp;
 
-static void on_errand_done(StoreOp *op) {
-    sem_post(&((Errand *)op)->done);
+static void on_done(StoreOp *op) {
+    BlockingOp *blocking = (BlockingOp *)op;
+    sem_post(&blocking->done);
 }
 
-static Outcome run_errand(Store *store, StoreVerb verb) {
-    Errand errand = {.op = {verb, clock_now(), .done = on_errand_done}};
-    sem_init(&errand.done, 0, 0);
-    if (store_submit(store, &errand.op) == STORE_PENDING)
-        while (sem_wait(&errand.done) != 0) // a signal interrupts it
-            continue;
-    return errand.op.outcome;
+static Outcome submit_and_wait(Store *store, StoreVerb verb) {
+    BlockingOp blocking = {.op = {.verb = verb, .now = clock_now(), .done = on_done}};
+    sem_init(&blocking.done, 0, 0);
+    if (store_submit(store, &blocking.op) == STORE_PENDING) {
+        while (sem_wait(&blocking.done) != 0)
+            continue; // A signal has interrupted the wait.
+    }
+    return blocking.op.outcome;
 }
 
 static int64_t sweep(void *store) {
-    return run_errand(store, STORE_SWEEP) == OUTCOME_CHANGED ? 5 * MILLISECOND : SECOND;
+    Outcome outcome = submit_and_wait(store, STORE_SWEEP);
+    return outcome == OUTCOME_CHANGED ? BUSY_SWEEP_INTERVAL : SWEEP_INTERVAL;
 }
 
 static void announce(Store *store, int listener) {
+    char address[ADDRESS_TEXT_SIZE];
+    http_address(listener, address);
     size_t games = store->count(store, clock_now());
-    log_line("serving http://%s from %s with %zu game%s (version " BRIDGE_GAME_VERSION ")",
-             http_address(listener, (char[ADDRESS_TEXT_SIZE]){0}), store->name, games,
-             games == 1 ? "" : "s");
+    log_line("serving http://%s from %s with %zu %s (version " BRIDGE_GAME_VERSION ")", address,
+             store->name, games, games == 1 ? "game" : "games");
+}
+
+static HttpServer *start_http(Api *api) {
+    const ServerConfig *config = api->config;
+    HttpConfig http_config = {
+        .handle = api_handle,
+        .context = api,
+        .state_size = sizeof(Exchange),
+        .threads = config->threads,
+        .max_connections = config->max_connections,
+        .timeout = config->timeout,
+    };
+    return http_start(&http_config);
+}
+
+static void serve_until_stop(Api *api, HttpServer *http, int listener, int stop) {
+    api->http = http;
+    // The other half of the connections is kept for players.
+    api->max_watchers = http_connection_limit(http) / 2;
+    announce(api->store, listener);
+    http_accept_until(http, listener, stop);
+    close(listener);
+    submit_and_wait(api->store, STORE_DISMISS_WATCHERS);
+    http_finish(http);
 }
 
 bool server_run(const ServerConfig *config, Store *store, int listener, int stop) {
     Api *api = api_create(config, store);
-    HttpConfig http_config = {
-        api_handle,     api, sizeof(Exchange), config->threads, config->max_connections,
-        config->timeout};
-    Ticker sweeper = {0};
-    HttpServer *http =
-        api && ticker_start(&sweeper, sweep, store) ? http_start(&http_config) : NULL;
-    bool started = http;
-    if (started) {
-        api->http = http;
-        api->watcher_places =
-            http_connection_limit(http) / 2; // so that they never keep players out
-        announce(store, listener);
-        http_accept_until(http, listener, stop);
+    if (!api) {
+        close(listener);
+        return false;
     }
-    close(listener);
-    if (started) {
-        run_errand(store, STORE_DISMISS_WATCHERS);
-        http_finish(http);
-    }
+    Ticker sweeper;
+    HttpServer *http = NULL;
+    if (ticker_start(&sweeper, sweep, store))
+        http = start_http(api);
+    bool started = http != NULL;
+    if (started)
+        serve_until_stop(api, http, listener, stop);
+    else
+        close(listener);
     ticker_stop(&sweeper);
-    free(api);
+    api_free(api);
     return started;
 }
 

@@ -2,27 +2,35 @@
 #include "routes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static Problem health(Exchange *exchange) {
+static Problem show_health(Exchange *exchange) {
     static const char body[] = "{\"status\":\"ok\"}\n";
-    reply_set_body(exchange->reply, 200, "application/json", body, sizeof body - 1);
+    reply_set_body(exchange->reply, 200, "application/json", body, strlen(body));
     return PROBLEM_NONE;
 }
 
-static Problem readiness(Exchange *exchange) {
-    return exchange->api->store->failing ? PROBLEM_STORE_UNAVAILABLE : health(exchange);
+static Problem show_readiness(Exchange *exchange) {
+    if (exchange->api->store->failing)
+        return PROBLEM_STORE_UNAVAILABLE;
+    return show_health(exchange);
 }
 
-static Problem metrics(Exchange *exchange) {
+static Problem show_metrics(Exchange *exchange) {
     const Api *api = exchange->api;
+    Gauges gauges = {
+        .store = api->store,
+        .connections = api->http ? http_open_connections(api->http) : 0,
+    };
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return PROBLEM_INTERNAL;
-    metrics_write(&api->metrics, api->store, api->http ? http_open_connections(api->http) : 0, out);
-    bool cut_short = ferror(out);
-    if (fclose(out) != 0 || cut_short) {
+    metrics_write(&api->metrics, &gauges, out);
+    bool written = ferror(out) == 0;
+    bool closed = fclose(out) == 0;
+    if (!written || !closed) {
         free(text);
         return PROBLEM_INTERNAL;
     }
@@ -32,9 +40,9 @@ static Problem metrics(Exchange *exchange) {
 }
 
 const Route service_routes[] = {
-    {"GET", "/healthz", .handle = health},
-    {"GET", "/readyz", .handle = readiness},
+    {.method = "GET", .pattern = "/healthz", .handle = show_health},
+    {.method = "GET", .pattern = "/readyz", .handle = show_readiness},
     // A proxy's rule that keeps /metrics private may not know of //metrics.
-    {"GET", "/metrics", .handle = metrics, .exact = true},
+    {.method = "GET", .pattern = "/metrics", .handle = show_metrics, .refuses_doubled_slash = true},
     {0},
 };

@@ -1,22 +1,33 @@
 #include "status.h"
 
-const Status statuses[STATUS_COUNT] = {
-    {200, "OK"},
-    {201, "Created"},
-    {204, "No Content"},
-    {400, "Bad Request"},
-    {404, "Not Found"},
-    {405, "Method Not Allowed"},
-    {409, "Conflict"},
-    {413, "Content Too Large"},
-    {429, "Too Many Requests"},
-    {503, "Service Unavailable"},
-    {500, "Internal Server Error"}, // last, so that it stands in for any other
-};
+#include <stddef.h>
 
-int status_index(int code) {
-    int index = 0;
-    while (index < STATUS_COUNT - 1 && statuses[index].code != code)
-        index++;
-    return index;
+// libmicrohttpd has these phrases too, but the one for 413 differs between its versions.
+const char *status_title(int status) {
+    switch (status) {
+    case 200:
+        return "OK";
+    case 201:
+        return "Created";
+    case 204:
+        return "No Content";
+    case 400:
+        return "Bad Request";
+    case 404:
+        return "Not Found";
+    case 405:
+        return "Method Not Allowed";
+    case 409:
+        return "Conflict";
+    case 413:
+        return "Content Too Large";
+    case 429:
+        return "Too Many Requests";
+    case 500:
+        return "Internal Server Error";
+    case 503:
+        return "Service Unavailable";
+    default:
+        return NULL;
+    }
 }

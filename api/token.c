@@ -11,30 +11,33 @@ typedef struct {
     uint8_t box[crypto_secretbox_MACBYTES + ID_SIZE];
 } Token;
 
-static_assert(sodium_base64_ENCODED_LEN(sizeof(Token), BASE64) == TOKEN_TEXT_SIZE, "its size");
+static_assert(sodium_base64_ENCODED_LEN(sizeof(Token), BASE64) == TOKEN_TEXT_SIZE,
+              "TOKEN_TEXT_SIZE is the size of a token in base64");
 
 // Seeds use the secret itself, so tokens have a key of their own.
-static uint8_t *derive_key(uint8_t key[static crypto_secretbox_KEYBYTES], const uint8_t *secret) {
+static void derive_key(uint8_t key[static crypto_secretbox_KEYBYTES], const uint8_t *secret) {
     crypto_kdf_derive_from_key(key, crypto_secretbox_KEYBYTES, 1, "watching", secret);
-    return key;
 }
 
 char *token_make(char text[static TOKEN_TEXT_SIZE], const uint8_t id[static ID_SIZE],
                  const uint8_t secret[static SECRET_SIZE]) {
     uint8_t key[crypto_secretbox_KEYBYTES];
+    derive_key(key, secret);
     Token token;
     randombytes_buf(token.nonce, sizeof token.nonce);
-    crypto_secretbox_easy(token.box, id, ID_SIZE, token.nonce, derive_key(key, secret));
+    crypto_secretbox_easy(token.box, id, ID_SIZE, token.nonce, key);
     return sodium_bin2base64(text, TOKEN_TEXT_SIZE, (const uint8_t *)&token, sizeof token, BASE64);
 }
 
 bool token_open(uint8_t id[static ID_SIZE], const char *text, size_t length,
                 const uint8_t secret[static SECRET_SIZE]) {
-    uint8_t key[crypto_secretbox_KEYBYTES];
+    if (length != TOKEN_TEXT_SIZE - 1)
+        return false;
     Token token;
-    return length == TOKEN_TEXT_SIZE - 1 &&
-           sodium_base642bin((uint8_t *)&token, sizeof token, text, length, NULL, NULL, NULL,
-                             BASE64) == 0 &&
-           crypto_secretbox_open_easy(id, token.box, sizeof token.box, token.nonce,
-                                      derive_key(key, secret)) == 0;
+    if (sodium_base642bin((uint8_t *)&token, sizeof token, text, length, NULL, NULL, NULL,
+                          BASE64) != 0)
+        return false;
+    uint8_t key[crypto_secretbox_KEYBYTES];
+    derive_key(key, secret);
+    return crypto_secretbox_open_easy(id, token.box, sizeof token.box, token.nonce, key) == 0;
 }

@@ -5,54 +5,79 @@
 #include "bridge/text.h"
 
 static Problem show_token(Exchange *exchange) {
-    char token[TOKEN_TEXT_SIZE];
     Problem problem = exchange_outcome(exchange);
     if (problem)
         return problem;
+    char token[TOKEN_TEXT_SIZE];
     token_make(token, exchange->op.record.id, exchange->api->store->secret);
     return exchange_answer(exchange, 200, json_token(token));
 }
 
 static Problem make_token(Exchange *exchange) {
-    return exchange->has_id ? exchange_ask(exchange, STORE_READ, show_token) : PROBLEM_GAME_ID;
+    return exchange_ask_about_game(exchange, STORE_READ, show_token);
 }
 
 static Problem show_watched_game(Exchange *exchange) {
     Problem problem = exchange_outcome(exchange);
-    return problem ? problem
-                   : exchange_answer(exchange, 200, json_watched_game(&exchange->op.record));
+    if (problem)
+        return problem;
+    return exchange_answer(exchange, 200, json_watched_game(&exchange->op.record));
+}
+
+// Returns false if as many watchers are waiting as may.
+static bool take_place(Api *api) {
+    int others = atomic_fetch_add(&api->waiting_watchers, 1);
+    if (others >= api->max_watchers) {
+        api->waiting_watchers--;
+        return false;
+    }
+    return true;
 }
 
 static Problem end_wait(Exchange *exchange) {
-    exchange->api->watcher_places++;
+    exchange->api->waiting_watchers--;
     return show_watched_game(exchange);
 }
 
 // A watcher for whom there is no place still gets any news that there is already.
 static Problem show_news_or_refuse(Exchange *exchange) {
     const StoreOp *op = &exchange->op;
-    bool would_wait = op->outcome == OUTCOME_UNCHANGED && op->record.version == op->turn.version;
-    return would_wait ? PROBLEM_TOO_MANY_WATCHERS : show_watched_game(exchange);
+    if (op->outcome == OUTCOME_UNCHANGED && op->record.version == op->turn.version)
+        return PROBLEM_TOO_MANY_WATCHERS;
+    return show_watched_game(exchange);
+}
+
+// Sets the operation's id from the token in the path. Returns false if the token is not ours.
+static bool open_token(Exchange *exchange) {
+    const Match *match = &exchange->match;
+    return token_open(exchange->op.record.id, match->parameter, match->parameter_length,
+                      exchange->api->store->secret);
 }
 
 static Problem watch(Exchange *exchange) {
-    Api *api = exchange->api;
     char *after = request_query(exchange->request, "after");
-    if (after && (exchange->op.turn.version = text_to_number(text_trim(after))) < 0)
-        return PROBLEM_AFTER;
-    if (!token_open(exchange->op.record.id, exchange->match.parameter, exchange->match.length,
-                    api->store->secret))
+    if (after) {
+        exchange->op.turn.version = text_to_number(text_trim(after));
+        if (exchange->op.turn.version < 0)
+            return PROBLEM_AFTER;
+    }
+    if (!open_token(exchange))
         return PROBLEM_GAME_NOT_FOUND;
     if (!after)
         return exchange_ask(exchange, STORE_READ, show_watched_game);
-    if (api->watcher_places-- > 0)
-        return exchange_ask(exchange, STORE_WATCH, end_wait);
-    api->watcher_places++;
-    return exchange_ask(exchange, STORE_READ, show_news_or_refuse);
+    if (!take_place(exchange->api))
+        return exchange_ask(exchange, STORE_READ, show_news_or_refuse);
+    return exchange_ask(exchange, STORE_WATCH, end_wait);
 }
 
 const Route watching_routes[] = {
-    {"POST", "/games/{id}/watch", make_token, .example = "{}"},
-    {"GET", "/watch/{token}", .handle = watch},
+    {
+        .method = "POST",
+        .pattern = "/games/{id}/watch",
+        .handle = make_token,
+        .reads_body = true,
+        .example = "{}",
+    },
+    {.method = "GET", .pattern = "/watch/{token}", .handle = watch},
     {0},
 };

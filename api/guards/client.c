@@ -5,20 +5,48 @@
 #include <arpa/inet.h>
 #include <string.h>
 
-static struct in6_addr mapped(struct in_addr ipv4) {
-    return (struct in6_addr){.s6_addr32 = {0, 0, htonl(0xFFFF), ipv4.s_addr}};
+enum { LONGEST_ENTRY = 79, LONGEST_PREFIX = 256 };
+
+static void cut_at(char *text, const char *separator) {
+    text[strcspn(text, separator)] = '\0';
 }
 
 // Some proxies add the port: "192.0.2.1:4711" or "[2001:db8::1]:4711".
-static bool parse(char *text, struct in6_addr *address) {
-    if (*text == '[')
-        return inet_pton(AF_INET6, strsep(&(char *){text + 1}, "]"), address) == 1;
+static bool parse_address(char *text, struct in6_addr *address) {
+    if (*text == '[') {
+        cut_at(text, "]");
+        return inet_pton(AF_INET6, text + 1, address) == 1;
+    }
     if (inet_pton(AF_INET6, text, address) == 1)
         return true;
+    cut_at(text, ":");
     struct in_addr ipv4;
-    if (inet_pton(AF_INET, strsep(&text, ":"), &ipv4) != 1)
+    if (inet_pton(AF_INET, text, &ipv4) != 1)
         return false;
-    *address = mapped(ipv4);
+    *address = (struct in6_addr){.s6_addr32 = {0, 0, htonl(0xFFFF), ipv4.s_addr}};
+    return true;
+}
+
+static const char *last_comma_before(const char *list, const char *end) {
+    return memrchr(list, ',', (size_t)(end - list));
+}
+
+// Copies the entry at that place from the right, where the last is 1. Returns false if there is no
+// such entry, or if it is too long to be an address.
+static bool copy_entry(const char *list, int place, char entry[static LONGEST_ENTRY + 1]) {
+    const char *end = list + strlen(list);
+    for (int skipped = 1; skipped < place; skipped++) {
+        end = last_comma_before(list, end);
+        if (!end)
+            return false;
+    }
+    const char *comma = last_comma_before(list, end);
+    const char *start = comma ? comma + 1 : list;
+    size_t length = (size_t)(end - start);
+    if (length > LONGEST_ENTRY)
+        return false;
+    memcpy(entry, start, length);
+    entry[length] = '\0';
     return true;
 }
 
@@ -26,17 +54,13 @@ struct in6_addr client_address(const Request *request, int hops) {
     const char *list = request->headers[HEADER_FORWARDED_FOR];
     if (!list || hops == 0)
         return request->peer;
-    const char *end = strchr(list, '\0');
-    while (--hops > 0)
-        if (!(end = memrchr(list, ',', (size_t)(end - list))))
-            return request->peer;
-    const char *comma = memrchr(list, ',', (size_t)(end - list));
-    const char *start = comma ? comma + 1 : list;
-    char entry[80] = "";
-    if (end - start < (long)sizeof entry)
-        memcpy(entry, start, (size_t)(end - start));
+    char entry[LONGEST_ENTRY + 1];
+    if (!copy_entry(list, hops, entry))
+        return request->peer;
     struct in6_addr address;
-    return parse(text_trim(entry), &address) ? address : request->peer;
+    if (!parse_address(text_trim(entry), &address))
+        return request->peer;
+    return address;
 }
 
 const char *client_format(const struct in6_addr *address, char text[static INET6_ADDRSTRLEN]) {
@@ -45,19 +69,25 @@ const char *client_format(const struct in6_addr *address, char text[static INET6
     return inet_ntop(AF_INET6, address, text, INET6_ADDRSTRLEN);
 }
 
-// It goes into Location, where "//host", a backslash or ".." would lead elsewhere.
-const char *client_prefix(Request *request, int hops) {
-    static const char plain[] =
+// A prefix goes into Location, where "//host", a backslash or ".." would lead elsewhere.
+static bool is_plain_path(const char *path) {
+    static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
-    char *prefix = request->headers[HEADER_FORWARDED_PREFIX];
-    if (!prefix || hops == 0)
+    size_t length = strlen(path);
+    if (path[0] != '/' || length > LONGEST_PREFIX || strspn(path, allowed) != length)
+        return false;
+    return !strstr(path, "//") && !strstr(path, "/.");
+}
+
+const char *client_prefix(Request *request, int hops) {
+    char *header = request->headers[HEADER_FORWARDED_PREFIX];
+    if (!header || hops == 0)
         return "";
-    prefix = text_trim(prefix);
-    size_t length = strspn(prefix, plain);
-    if (*prefix != '/' || prefix[length] || length > 256 || strstr(prefix, "//") ||
-        strstr(prefix, "/."))
+    char *prefix = text_trim(header);
+    if (!is_plain_path(prefix))
         return "";
-    if (prefix[length - 1] == '/')
-        prefix[length - 1] = '\0';
+    char *last = prefix + strlen(prefix) - 1;
+    if (*last == '/')
+        *last = '\0';
     return prefix;
 }

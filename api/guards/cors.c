@@ -9,7 +9,8 @@ static const char *allowed_origin(const TextList *origins, const char *origin) {
         if (strcmp(origins->items[i], "*") == 0)
             return "*";
         if (origin && strcasecmp(origins->items[i], origin) == 0)
-            return origin; // a browser compares it letter for letter
+            return origin; // A browser compares it letter for letter, so it is sent back as it
+                           // came.
     }
     return NULL;
 }
@@ -34,8 +35,8 @@ static bool is_name_list(const char *text) {
 
 void cors_preflight(const Request *request, const char *methods, Reply *reply) {
     const char *requested = request->headers[HEADER_REQUESTED_HEADERS];
+    const char *allowed = requested && is_name_list(requested) ? requested : "Content-Type";
     reply_add_header(reply, "Access-Control-Allow-Methods", methods);
-    reply_add_header(reply, "Access-Control-Allow-Headers",
-                     requested && is_name_list(requested) ? requested : "Content-Type");
+    reply_add_header(reply, "Access-Control-Allow-Headers", allowed);
     reply_add_header(reply, "Access-Control-Max-Age", "86400");
 }

@@ -8,115 +8,147 @@
 #include <cjson/cJSON.h>
 #include <string.h>
 
-// Every addition is checked, and a failure sticks.
+enum { USUAL_SIZE = 1000 }; // cJSON's buffer starts at this size, and grows if need be.
+
 typedef struct {
     cJSON *root;
-    bool failed;
+    bool failed; // Memory ran out for some item, so the document is not to be printed.
 } Document;
 
-// A game's strings, which its nodes only refer to.
+// The nodes of a game only refer to these strings, which must last until it has been printed.
 typedef struct {
-    char id[2 * ID_SIZE + 1], commitment[2 * COMMITMENT_SIZE + 1], salt[2 * SALT_SIZE + 1];
-    char upper[BRIDGE_ROW_SIZE], lower[BRIDGE_ROW_SIZE], bridge[BRIDGE_TEXT_SIZE];
+    char id[2 * ID_SIZE + 1];
+    char upper_row[BRIDGE_ROW_SIZE];
+    char lower_row[BRIDGE_ROW_SIZE];
+    char commitment[2 * COMMITMENT_SIZE + 1];
     char expires_at[CLOCK_TEXT_SIZE];
+    char bridge[BRIDGE_TEXT_SIZE];
+    char salt[2 * SALT_SIZE + 1];
 } GameTexts;
 
-// An item of an array has no name.
-static cJSON *add(Document *document, cJSON *parent, const char *name, cJSON *item) {
-    if (name ? cJSON_AddItemToObjectCS(parent, name, item) : cJSON_AddItemToArray(parent, item))
+// Returns the item, or NULL if it or its object could not be made.
+static cJSON *add_member(Document *document, cJSON *object, const char *name, cJSON *item) {
+    if (cJSON_AddItemToObjectCS(object, name, item))
         return item;
     cJSON_Delete(item);
     document->failed = true;
     return NULL;
 }
 
-// The text must last until the document is printed.
-static void add_text(Document *document, cJSON *parent, const char *name, const char *text) {
-    add(document, parent, name, text ? cJSON_CreateStringReference(text) : NULL);
+static void add_element(Document *document, cJSON *array, cJSON *item) {
+    if (cJSON_AddItemToArray(array, item))
+        return;
+    cJSON_Delete(item);
+    document->failed = true;
 }
 
-static void add_number(Document *document, cJSON *parent, const char *name, int64_t number) {
+// A text that is NULL could not be made, and fails the document.
+static void add_text(Document *document, cJSON *object, const char *name, const char *text) {
+    add_member(document, object, name, text ? cJSON_CreateStringReference(text) : NULL);
+}
+
+static void add_number(Document *document, cJSON *object, const char *name, int64_t number) {
     char digits[TEXT_DECIMAL_SIZE];
-    add(document, parent, name, cJSON_CreateRaw(text_from_number((uint64_t)number, digits)));
+    add_member(document, object, name, cJSON_CreateRaw(text_from_number((uint64_t)number, digits)));
 }
 
-static cJSON *create_steps(const BridgeGame *game) {
-    static const char *const written[2][2] = {
-        {",{\"move\":\"D\",\"safe\":false}", ",{\"move\":\"D\",\"safe\":true}"},
-        {",{\"move\":\"U\",\"safe\":false}", ",{\"move\":\"U\",\"safe\":true}"},
-    };
-    char text[BRIDGE_MAX_SIZE * sizeof ",{\"move\":\"D\",\"safe\":false}"];
+static void add_flag(Document *document, cJSON *object, const char *name, bool flag) {
+    add_member(document, object, name, cJSON_CreateBool(flag));
+}
+
+static const char *step_as_json(BridgeStep step) {
+    if (step.move == 'U')
+        return step.safe ? "{\"move\":\"U\",\"safe\":true}" : "{\"move\":\"U\",\"safe\":false}";
+    return step.safe ? "{\"move\":\"D\",\"safe\":true}" : "{\"move\":\"D\",\"safe\":false}";
+}
+
+static void add_steps(Document *document, cJSON *object, const BridgeGame *game) {
+    char text[BRIDGE_MAX_SIZE * sizeof "{\"move\":\"D\",\"safe\":false}" + sizeof "[]"];
     char *end = stpcpy(text, "[");
     for (int tile = 0; tile < game->stepped; tile++) {
-        BridgeStep step = bridge_game_step(game, tile);
-        end = stpcpy(end, &written[step.move == 'U'][step.safe][tile == 0]); // no first comma
+        if (tile > 0)
+            end = stpcpy(end, ",");
+        end = stpcpy(end, step_as_json(bridge_game_step(game, tile)));
     }
     stpcpy(end, "]");
-    return cJSON_CreateRaw(text);
+    add_member(document, object, "steps", cJSON_CreateRaw(text));
 }
 
 static void add_falls(Document *document, cJSON *object, const Record *record) {
     uint8_t tiles[FALLS_LIMIT];
-    char digits[TEXT_DECIMAL_SIZE];
-    char text[FALLS_LIMIT * sizeof "20" + sizeof "[]"];
     int count = record_falls(record, tiles);
+    if (count < 0)
+        return;
+    char text[FALLS_LIMIT * sizeof "20" + sizeof "[]"];
     char *end = stpcpy(text, "[");
-    for (int i = 0; i < count; i++)
-        end = stpcpy(stpcpy(end, i > 0 ? "," : ""), text_from_number(tiles[i], digits));
+    for (int i = 0; i < count; i++) {
+        char digits[TEXT_DECIMAL_SIZE];
+        if (i > 0)
+            end = stpcpy(end, ",");
+        end = stpcpy(end, text_from_number(tiles[i], digits));
+    }
     stpcpy(end, "]");
-    if (count >= 0)
-        add(document, object, "falls", cJSON_CreateRaw(text));
+    add_member(document, object, "falls", cJSON_CreateRaw(text));
+}
+
+static void add_map(Document *document, cJSON *object, const BridgeGame *game, GameTexts *texts) {
+    bridge_game_row(game, 'U', texts->upper_row);
+    bridge_game_row(game, 'D', texts->lower_row);
+    cJSON *map = add_member(document, object, "map", cJSON_CreateArray());
+    add_element(document, map, cJSON_CreateStringReference(texts->upper_row));
+    add_element(document, map, cJSON_CreateStringReference(texts->lower_row));
 }
 
 static void add_reveal(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
-    cJSON *reveal = add(document, object, "reveal", cJSON_CreateObject());
     bridge_format(record->game.bridge, texts->bridge);
+    text_from_bytes(texts->salt, record->salt, SALT_SIZE);
+    cJSON *reveal = add_member(document, object, "reveal", cJSON_CreateObject());
     add_text(document, reveal, "bridge", texts->bridge);
-    add_text(document, reveal, "salt", text_from_bytes(texts->salt, record->salt, SALT_SIZE));
+    add_text(document, reveal, "salt", texts->salt);
 }
 
-// All but the id.
+// Adds every member of a game but its id.
 static void add_state(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
     const BridgeGame *game = &record->game;
+    text_from_bytes(texts->commitment, record->commitment, COMMITMENT_SIZE);
+    clock_write(record->expires_at, texts->expires_at);
     add_number(document, object, "size", game->bridge.size);
     add_text(document, object, "status", record_status(record));
-    add(document, object, "success", cJSON_CreateBool(game->status == BRIDGE_WON));
+    add_flag(document, object, "success", game->status == BRIDGE_WON);
     add_number(document, object, "attempts", game->attempts);
-    cJSON *map = add(document, object, "map", cJSON_CreateArray());
-    bridge_game_row(game, 'U', texts->upper);
-    bridge_game_row(game, 'D', texts->lower);
-    add_text(document, map, NULL, texts->upper);
-    add_text(document, map, NULL, texts->lower);
-    add(document, object, "steps", create_steps(game));
+    add_map(document, object, game, texts);
+    add_steps(document, object, game);
     add_number(document, object, "version", record->version);
-    add_text(document, object, "commitment",
-             text_from_bytes(texts->commitment, record->commitment, COMMITMENT_SIZE));
-    add_text(document, object, "expires_at", clock_write(record->expires_at, texts->expires_at));
+    add_text(document, object, "commitment", texts->commitment);
+    add_text(document, object, "expires_at", texts->expires_at);
     add_falls(document, object, record);
     if (record->seeded)
-        add(document, object, "seeded", cJSON_CreateTrue());
+        add_flag(document, object, "seeded", true);
     if (record->preset)
-        add(document, object, "preset", cJSON_CreateTrue());
+        add_flag(document, object, "preset", true);
     if (bridge_game_is_over(game))
         add_reveal(document, object, record, texts);
 }
 
 static void add_game(Document *document, cJSON *object, const Record *record, GameTexts *texts) {
-    add_text(document, object, "id", text_from_bytes(texts->id, record->id, ID_SIZE));
+    text_from_bytes(texts->id, record->id, ID_SIZE);
+    add_text(document, object, "id", texts->id);
     add_state(document, object, record, texts);
 }
 
-// The newline keeps a terminal's prompt off the reply, and log entries on their own lines.
+// Prints the document and frees it.
 static Json finish(Document *document) {
-    enum { USUAL_SIZE = 1000 }; // the buffer grows if need be
-    Json json = {.text = document->failed ? NULL
-                                          : cJSON_PrintBuffered(document->root, USUAL_SIZE, false)};
+    char *text = NULL;
+    if (!document->failed)
+        text = cJSON_PrintBuffered(document->root, USUAL_SIZE, false);
     cJSON_Delete(document->root);
-    if (json.text) {
-        json.size = strlen(json.text) + 1;
-        json.text[json.size - 1] = '\n';
-    }
-    return json;
+    if (!text)
+        return (Json){0};
+    // A newline takes the NUL's place. It keeps a terminal's prompt off the reply, and log entries
+    // on their own lines.
+    size_t length = strlen(text);
+    text[length] = '\n';
+    return (Json){.text = text, .size = length + 1};
 }
 
 Json json_game(const Record *record) {
@@ -148,10 +180,11 @@ Json json_problem(const ProblemBody *problem) {
     add_text(&document, root, "code", problem->code);
     add_text(&document, root, "detail", problem->detail);
     if (problem->example)
-        add(&document, root, "example", cJSON_CreateRaw(problem->example));
-    if (problem->game)
-        add_game(&document, add(&document, root, "game", cJSON_CreateObject()), problem->game,
-                 &texts);
+        add_member(&document, root, "example", cJSON_CreateRaw(problem->example));
+    if (problem->game) {
+        cJSON *game = add_member(&document, root, "game", cJSON_CreateObject());
+        add_game(&document, game, problem->game, &texts);
+    }
     return finish(&document);
 }
 

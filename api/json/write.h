@@ -13,16 +13,22 @@ typedef struct {
 } Json;
 
 typedef struct {
-    const char *title, *code, *detail;
+    const char *title;
     int status;
+    const char *code;
+    const char *detail;
     const char *example; // as JSON, or NULL
     const Record *game;  // or NULL
 } ProblemBody;
 
 typedef struct {
-    const char *time, *client, *method, *route;
-    const char *game, *code; // or NULL
+    const char *time;
+    const char *client;
+    const char *method;
+    const char *route;
+    const char *game; // or NULL
     int status;
+    const char *code; // or NULL
     int64_t microseconds;
 } LogEntry;
 

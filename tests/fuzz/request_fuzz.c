@@ -41,7 +41,7 @@ static void require_utf8(const char *text, size_t size) {
 }
 
 static void check_reply(const Reply *reply) {
-    REQUIRE(statuses[status_index(reply->status)].code == reply->status && reply->status != 500);
+    REQUIRE(status_title(reply->status) && reply->status != 500);
     for (size_t i = 0; i < reply->header_count; i++)
         REQUIRE(*reply->headers[i].value && !strpbrk(reply->headers[i].value, "\r\n"));
     if (!reply->allocated || *reply->body != '{')

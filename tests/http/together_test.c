@@ -61,7 +61,11 @@ TEST(a_size_and_a_seed_give_one_bridge_to_games_of_their_own) {
 
 TEST(a_whole_number_counts_as_its_digits) {
     const char *rows[][2] = {
-        {"0", "0"}, {"-0", "0"}, {"2.027e7", "20270000"}, {"9007199254740992", "9007199254740992"}};
+        {"0", "0"},
+        {"-0", "0"},
+        {"2.027e7", "20270000"},
+        {"9007199254740992", "9007199254740992"},
+        {"9007199254740993", "9007199254740992"}}; // It is rounded, as any JSON reader rounds it.
     EACH(row, rows)
         assert_string_equal(commitment(20, (*row)[0]), commitment(20, text("\"%s\"", (*row)[1])));
 }
@@ -75,7 +79,6 @@ TEST(any_other_seed_is_refused_in_both_languages) {
                            "\"a\\u0000\"",
                            "-1",
                            "1.5",
-                           "9007199254740993",
                            "9007199254740994",
                            "1e999",
                            "true",

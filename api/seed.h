@@ -1,0 +1,9 @@
+// A seed as a client writes it, and the one form in which seeds are compared.
+#pragma once
+
+#include "bridge/problem.h"
+
+#include <cjson/cJSON.h>
+
+// Sets `*seed` to the clean form of a body's seed, which the caller frees.
+Problem seed_read(cJSON *member, char **seed);
