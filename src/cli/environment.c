@@ -10,85 +10,137 @@
 #include <string.h>
 #include <unistd.h>
 
+#define PREFIX "BRIDGE_"
 #define STORE_FILE_VARIABLE "BRIDGE_STORE_FILE"
 
 enum { NAME_SIZE = 32 };
 
-static char *name_of(const Option *option, char name[static NAME_SIZE]) {
-    snprintf(name, NAME_SIZE, "BRIDGE_%s", option->flag);
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)(*letter == '-' ? '_' : toupper(*letter));
-    return name;
+// Kubernetes injects these for each service, and so for any whose name starts with "bridge". They
+// are patterns for NAME=value.
+static const char *const injected_by_kubernetes[] = {
+    "*([A-Z0-9_])_SERVICE_HOST=*",
+    "*([A-Z0-9_])_SERVICE_PORT*([A-Z0-9_])=*",
+    "*([A-Z0-9_])_PORT=@(tcp|udp|sctp)://*",
+    "*([A-Z0-9_])_PORT_+([0-9])_@(TCP|UDP|SCTP)*([A-Z_])=*",
+};
+
+// Only the options of serve are variables too.
+static bool has_variable(const Option *option) {
+    return option->commands[COMMAND_SERVE];
 }
 
-// NULL if it is unset or blank.
+// The variable of --max-games is BRIDGE_MAX_GAMES.
+static void write_variable_name(const Option *option, char name[static NAME_SIZE]) {
+    snprintf(name, NAME_SIZE, PREFIX "%s", option->flag);
+    for (char *letter = name; *letter; letter++) {
+        if (*letter == '-')
+            *letter = '_';
+        else
+            *letter = (char)toupper(*letter);
+    }
+}
+
+// Returns NULL if the variable is unset or blank.
 static const char *variable(const char *name) {
     const char *value = getenv(name);
-    return value && value[strspn(value, " \t\r\n\v\f")] ? value : NULL;
+    if (!value || strspn(value, " \t\r\n\v\f") == strlen(value))
+        return NULL;
+    return value;
 }
 
-static bool set_from_file(Options *options, const Option *option, const char *path) {
-    char text[PATH_MAX];
-    snprintf(text, sizeof text, "%s", path);
-    FILE *file = fopen(text_trim(text), "re");
-    size_t size = file ? fread(text, 1, sizeof text - 1, file) : 0;
-    int error = !file || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
-    if (error)
-        return log_error("cannot read the file that " STORE_FILE_VARIABLE " names: %s",
-                         strerror(error));
+// Reads as much of the file as fits before a NUL. Returns its size, or -1 with errno set.
+static ssize_t read_file(const char *path, char *text, size_t capacity) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return -1;
+    size_t size = fread(text, 1, capacity - 1, file);
     text[size] = '\0';
-    if (strlen(text) < size || size == sizeof text - 1 || strchr(text_trim(text), '\n'))
+    int error = ferror(file) ? errno : 0;
+    fclose(file);
+    errno = error;
+    return error == 0 ? (ssize_t)size : -1;
+}
+
+static bool set_store_from_file(Options *options, const Option *option) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", variable(STORE_FILE_VARIABLE));
+    char text[PATH_MAX];
+    ssize_t size = read_file(text_trim(path), text, sizeof text);
+    if (size < 0)
+        return log_error("cannot read the file that " STORE_FILE_VARIABLE " names: %s",
+                         strerror(errno));
+    bool has_nul = strlen(text) < (size_t)size;
+    bool is_too_long = (size_t)size == sizeof text - 1;
+    const char *line = text_trim(text);
+    if (has_nul || is_too_long || strchr(line, '\n'))
         return log_error(STORE_FILE_VARIABLE " must name a file that holds one line of UTF-8, the "
                                              "value of --store; a store's own path goes in "
                                              "BRIDGE_STORE");
     return option_set(options, option, "the text in " STORE_FILE_VARIABLE, text);
 }
 
-bool environment_set(Options *options, const Option *option) {
-    char name[NAME_SIZE];
-    name_of(option, name);
-    const char *value = option_is_for(option, COMMAND_SERVE) ? variable(name) : NULL;
-    // The file wins, because the image always sets BRIDGE_STORE.
-    if (strcmp(name, "BRIDGE_STORE") == 0 && variable(STORE_FILE_VARIABLE))
-        return set_from_file(options, option, variable(STORE_FILE_VARIABLE));
-    if (strcmp(name, "BRIDGE_PORT") == 0) {
-        if (value && strncmp(value, "tcp://", 6) == 0) {
-            log_line("warning: ignoring BRIDGE_PORT=tcp://..., which Kubernetes sets for a "
-                     "service named bridge");
-            value = NULL;
-        }
-        if (!value && variable("PORT"))
-            return option_set(options, option, "PORT", variable("PORT"));
-    }
-    if (!value)
-        value = option->fallback;
-    return !value || option_set(options, option, name, value);
+static bool set_default(Options *options, const Option *option) {
+    if (!option->default_value)
+        return true;
+    return option_set(options, option, "the default", option->default_value);
 }
 
-// `entry` is NAME=value.
-static bool is_expected(const char *entry) {
-    // What Kubernetes injects for each service whose name starts with "bridge".
-    static const char injected[] = "@(*([A-Z0-9_])_@(SERVICE_HOST|SERVICE_PORT*([A-Z0-9_])|"
-                                   "PORT_+([0-9])_@(TCP|UDP|SCTP)*([A-Z_]))=*|"
-                                   "*([A-Z0-9_])_PORT=@(tcp|udp|sctp)://*)";
+static bool set_port(Options *options, const Option *option) {
+    const char *own = variable("BRIDGE_PORT");
+    if (own && strncmp(own, "tcp://", 6) == 0)
+        log_line("warning: ignoring BRIDGE_PORT=tcp://..., which Kubernetes sets for a service "
+                 "named bridge");
+    else if (own)
+        return option_set(options, option, "BRIDGE_PORT", own);
+    if (variable("PORT"))
+        return option_set(options, option, "PORT", variable("PORT"));
+    return set_default(options, option);
+}
+
+bool environment_set(Options *options, const Option *option) {
+    if (strcmp(option->flag, "port") == 0)
+        return set_port(options, option);
+    // The file wins over BRIDGE_STORE, because the image always sets that.
+    if (strcmp(option->flag, "store") == 0 && variable(STORE_FILE_VARIABLE))
+        return set_store_from_file(options, option);
     char name[NAME_SIZE];
-    size_t length = strcspn(entry, "=");
-    for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
-        if (option_is_for(option, COMMAND_SERVE) && strlen(name_of(option, name)) == length &&
-            strncmp(entry, name, length) == 0)
+    write_variable_name(option, name);
+    if (has_variable(option) && variable(name))
+        return option_set(options, option, name, variable(name));
+    return set_default(options, option);
+}
+
+// An entry of the environment is NAME=value.
+static bool is_entry_of(const char *entry, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(entry, name, length) == 0 && entry[length] == '=';
+}
+
+static bool is_expected(const char *entry) {
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        char name[NAME_SIZE];
+        write_variable_name(&option_table[i], name);
+        if (has_variable(&option_table[i]) && is_entry_of(entry, name))
             return true;
-    return fnmatch(STORE_FILE_VARIABLE "=*", entry, 0) == 0 ||
-           fnmatch(injected, entry, FNM_EXTMATCH) == 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(injected_by_kubernetes); i++) {
+        if (fnmatch(injected_by_kubernetes[i], entry, FNM_EXTMATCH) == 0)
+            return true;
+    }
+    return is_entry_of(entry, STORE_FILE_VARIABLE);
+}
+
+// The first name in an environment file from Windows has a byte-order mark before it.
+static bool seems_meant_for_us(const char *entry) {
+    return strncasecmp(entry + text_bom_length(entry), PREFIX, strlen(PREFIX)) == 0;
 }
 
 void environment_warn(const Options *options) {
-    for (char **entry = environ; *entry; entry++)
-        if (strncasecmp(*entry + text_bom_length(*entry), "BRIDGE_", 7) == 0 &&
-            !is_expected(*entry))
+    for (char **entry = environ; *entry; entry++) {
+        if (seems_meant_for_us(*entry) && !is_expected(*entry))
             log_line("warning: ignoring the unknown variable '%.*s'; see bridge-game --help",
                      (int)strcspn(*entry, "="), *entry);
+    }
     if (variable("DATABASE_URL") && store_kind(options->store.location) != STORE_POSTGRES)
         log_line("warning: DATABASE_URL is set, but the store is not PostgreSQL; to use that "
                  "database, put its URL in BRIDGE_STORE");

@@ -20,18 +20,25 @@ static void fill_standard_streams(void) {
     close(descriptor);
 }
 
+static bool serve_until_stopped(const ServerConfig *config, Store *store, int listener) {
+    int stop = signals_open_stop_descriptor();
+    if (stop < 0)
+        return log_error("out of descriptors");
+    return server_run(config, store, listener, stop);
+}
+
 // The port comes first, so that a second server started by mistake leaves no file behind.
 static bool serve(const Options *options) {
     fill_standard_streams();
-    signals_install();
+    signals_exit_on_stop();
     int listener = server_listen(options->server.host, options->server.port);
-    Store *store = listener < 0 ? NULL : store_open(&options->store);
+    if (listener < 0)
+        return false;
+    Store *store = store_open(&options->store);
     if (!store)
         return false;
-    int stop = signals_request_stop();
-    bool served = stop < 0 ? log_error("out of descriptors")
-                           : server_run(&options->server, store, listener, stop);
-    signals_note_drained();
+    bool served = serve_until_stopped(&options->server, store, listener);
+    signals_note_all_answered();
     store->close(store);
     return served;
 }
@@ -41,20 +48,22 @@ static int random_side(void *context) {
 }
 
 static bool play(const Options *options) {
-    Console console = {stdin, stdout, options->language, {random_side, NULL}, options->preset};
+    Console console = {
+        .in = stdin,
+        .out = stdout,
+        .language = options->language,
+        .generator = {.generate = random_side},
+        .preset = options->preset,
+    };
     return console_play(&console);
 }
 
 static bool back_up(const Options *options) {
-    signals_hold(); // so that no partial copy is left behind
-    return store_backup(options->store.location, options->backup);
+    signals_ignore_stop(); // An interrupted backup would leave a partial copy behind.
+    return store_backup(options->store.location, options->file);
 }
 
-static bool flush_output(void) {
-    return (fflush(stdout) == 0 && !ferror(stdout)) || log_error("cannot write to standard output");
-}
-
-static bool run(const Options *options) {
+static bool run_command(const Options *options) {
     if (sodium_init() < 0)
         return log_error("cannot start libsodium");
     switch (options->command) {
@@ -70,17 +79,27 @@ static bool run(const Options *options) {
         options_print_help(stdout);
         return true;
     default:
-        return puts("bridge-game " BRIDGE_GAME_VERSION) >= 0;
+        puts("bridge-game " BRIDGE_GAME_VERSION);
+        return true;
     }
 }
 
+static bool flush_output(void) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return log_error("cannot write to standard output");
+    return true;
+}
+
 int main(int count, char **arguments) {
+    signals_ignore_write_errors();
+    // A program can be started without even its own name.
+    char **after_name = count > 0 ? arguments + 1 : arguments;
     Options options;
     int status = EXIT_USAGE;
-    signals_ignore_write_errors();
-    if (options_read(&options, arguments + (count > 0))) {
-        bool succeeded = run(&options);
-        status = flush_output() && succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (options_read(&options, after_name)) {
+        bool succeeded = run_command(&options);
+        bool flushed = flush_output();
+        status = succeeded && flushed ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     options_release(&options);
     return status;

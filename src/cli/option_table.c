@@ -3,171 +3,208 @@
 #include "bridge/log.h"
 #include "bridge/text.h"
 
-#include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define QUOTES "\"'"
-
-static bool append(TextList *list, char *item) {
-    char **items = reallocarray(list->items, list->count + 1, sizeof *items);
-    if (!items)
-        return log_error("out of memory");
-    items[list->count++] = item;
-    list->items = items;
-    return true;
+static bool read_host(const Setting *setting, Options *options) {
+    return setting_read_host(setting, &options->server.host);
 }
 
-static bool must_be(const Setting *setting, const char *expected) {
-    return log_error("%s must be %s%s", setting->source, expected,
-                     strpbrk(setting->value, QUOTES) ? ", without quotes" : "");
+static bool read_port(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 0, 65535, &options->server.port);
 }
 
-static bool read_number(const Setting *setting) {
-    const Option *option = setting->option;
-    int number = *(int *)setting->field = text_to_number(setting->value);
-    char expected[64];
-    snprintf(expected, sizeof expected, "a number from %d to %d", option->least, option->most);
-    return (number >= option->least && number <= option->most) || must_be(setting, expected);
+static bool read_store(const Setting *setting, Options *options) {
+    return setting_read_store(setting, &options->store.location);
 }
 
-static bool read_switch(const Setting *setting) {
-    const char *value = setting->value;
-    bool on = *(bool *)setting->field = strcmp(value, "1") == 0 || strcasecmp(value, "true") == 0;
-    bool off = strcmp(value, "0") == 0 || strcasecmp(value, "false") == 0;
-    return on || off || must_be(setting, "1, true, 0 or false");
+static bool read_threads(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 1, 256, &options->server.threads);
 }
 
-static bool read_host(const Setting *setting) {
-    *(const char **)setting->field = setting->value;
-    return (*setting->value && !strpbrk(setting->value, "/@$ " QUOTES)) ||
-           must_be(setting, "an IP address or a host name");
+static bool read_ttl(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 1, INT32_MAX, &options->store.ttl);
 }
 
-// Release 1.0 kept the white space in a file's name, and the games in such a file must still open.
-static bool read_store(const Setting *setting) {
-    const char **location = setting->field;
-    if (strcmp(setting->written, setting->value) == 0 || !store_file_exists(setting->written)) {
-        *location = setting->value;
-        return store_check_location(*location, setting->source);
+static bool read_max_games(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 1, 1000000000, &options->store.max_games);
+}
+
+static bool read_max_connections(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 1, 10000000, &options->server.max_connections);
+}
+
+static bool read_create_rate(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 0, INT32_MAX, &options->server.create_rate);
+}
+
+static bool read_trust_proxy(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 0, 100, &options->server.trust_proxy);
+}
+
+static bool read_timeout(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 1, INT32_MAX, &options->server.timeout);
+}
+
+static bool read_cors_origin(const Setting *setting, Options *options) {
+    return setting_read_origins(setting, &options->server.cors_origins);
+}
+
+static bool read_access_log(const Setting *setting, Options *options) {
+    return setting_read_switch(setting, &options->server.access_log);
+}
+
+static bool read_allow_preset(const Setting *setting, Options *options) {
+    return setting_read_switch(setting, &options->server.allow_preset);
+}
+
+static bool read_lang(const Setting *setting, Options *options) {
+    return setting_read_language(setting, &options->language);
+}
+
+static bool read_bridge(const Setting *setting, Options *options) {
+    return setting_read_bridge(setting, &options->preset);
+}
+
+const Option option_table[] = {
+    {
+        .flag = "host",
+        .value_name = "HOST",
+        .default_value = "127.0.0.1",
+        .help = "an IPv4 or IPv6 address, or a name",
+        .commands = {[COMMAND_SERVE] = true, [COMMAND_HEALTH] = true},
+        .read = read_host,
+    },
+    {
+        .flag = "port",
+        .value_name = "PORT",
+        .default_value = "8080",
+        .help = "0 picks a free one",
+        .commands = {[COMMAND_SERVE] = true, [COMMAND_HEALTH] = true},
+        .read = read_port,
+    },
+    {
+        .flag = "store",
+        .value_name = "STORE",
+        .default_value = "bridge-games.db",
+        .help = "a file, memory or postgresql://...",
+        .commands = {[COMMAND_SERVE] = true, [COMMAND_BACKUP] = true},
+        .read = read_store,
+    },
+    {
+        .flag = "threads",
+        .value_name = "N",
+        .help = "HTTP threads (the usable cores, at most 8)",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_threads,
+    },
+    {
+        .flag = "ttl",
+        .value_name = "SECONDS",
+        .default_value = "86400",
+        .help = "a game's life after its last change",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_ttl,
+    },
+    {
+        .flag = "max-games",
+        .value_name = "N",
+        .default_value = "1000000",
+        .help = "unexpired games",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_max_games,
+    },
+    {
+        .flag = "max-connections",
+        .value_name = "N",
+        .default_value = "16384",
+        .help = "connections kept open",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_max_connections,
+    },
+    {
+        .flag = "create-rate",
+        .value_name = "N",
+        .default_value = "600",
+        .help = "new games a minute per client; 0 is no limit",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_create_rate,
+    },
+    {
+        .flag = "trust-proxy",
+        .value_name = "N",
+        .default_value = "0",
+        .help = "entries that your proxies add to X-Forwarded-For",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_trust_proxy,
+    },
+    {
+        .flag = "timeout",
+        .value_name = "SECONDS",
+        .default_value = "75",
+        .help = "to send a whole request",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_timeout,
+    },
+    {
+        .flag = "cors-origin",
+        .value_name = "ORIGIN",
+        .help = "a page's origin to allow; repeatable (any)",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_cors_origin,
+    },
+    {
+        .flag = "access-log",
+        .is_switch = true,
+        .help = "a JSON line a request, on standard output",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_access_log,
+    },
+    {
+        .flag = "allow-preset",
+        .is_switch = true,
+        .help = "let clients choose the bridge, for tests",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_allow_preset,
+    },
+    {
+        .flag = "lang",
+        .value_name = "ko|en",
+        .default_value = "ko",
+        .help = "the language",
+        .commands = {[COMMAND_PLAY] = true},
+        .read = read_lang,
+    },
+    {
+        .flag = "bridge",
+        .value_name = "UDD",
+        .help = "play this bridge, not a random one",
+        .commands = {[COMMAND_PLAY] = true},
+        .read = read_bridge,
+    },
+};
+
+// Returns a copy that lasts as long as the options, or logs one line and returns NULL.
+static char *keep_copy(Options *options, const char *text) {
+    char *copy = strdup(text);
+    if (!copy) {
+        log_error("out of memory");
+        return NULL;
     }
-    if (store_file_exists(setting->value))
-        return log_error("%s has white space round it, and there is a file both with and without "
-                         "that in its name; move one away",
-                         setting->source);
-    log_line("warning: %s names an existing file only with the white space round it, so that file "
-             "is used; stop the server and rename it",
-             setting->source);
-    *location = setting->written;
-    return true;
-}
-
-static bool matches(const char *pattern, const char *text) {
-    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
-}
-
-// Browsers send an origin in lower case, with no default port, path or trailing slash.
-static bool add_origin(const Setting *setting, char *origin) {
-    for (char *letter = origin; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    if (matches("@(http://*:80|https://*:443)", origin))
-        *strrchr(origin, ':') = '\0';
-    if (matches("*[![:graph:]]*", origin) ||
-        !matches("?([" QUOTES "])@([*]|null|+([!/])://*([!/]))?([" QUOTES "])", origin))
-        return must_be(setting, "an origin such as https://example.com, with no path or trailing "
-                                "slash");
-    if (!matches("@([*]|null|+([a-z0-9+.-])://+([][a-z0-9._:-]))", origin))
-        log_line("warning: %s has an origin that no browser can send, so it allows no page; list "
-                 "each origin in full, with no wildcard or quotes",
-                 setting->source);
-    return append(setting->field, origin);
-}
-
-static bool read_origins(const Setting *setting) {
-    const TextList *origins = setting->field;
-    size_t before = origins->count;
-    char *rest = setting->value;
-    do {
-        char *origin = text_trim(strsep(&rest, ","));
-        if (*origin && !add_origin(setting, origin))
-            return false;
-    } while (rest);
-    return origins->count > before || must_be(setting, "an origin such as https://example.com");
-}
-
-static bool read_language(const Setting *setting) {
-    bool korean = strcmp(setting->value, "ko") == 0;
-    *(Language *)setting->field = korean ? KOREAN : ENGLISH;
-    return korean || strcmp(setting->value, "en") == 0 || must_be(setting, "ko or en");
-}
-
-static bool read_bridge(const Setting *setting) {
-    return bridge_parse(setting->field, setting->value) == BRIDGE_OK ||
-           must_be(setting, "3 to 20 letters, each U or D");
-}
-
-enum {
-    SERVE = 1 << COMMAND_SERVE,
-    PLAY = 1 << COMMAND_PLAY,
-    HEALTH = 1 << COMMAND_HEALTH,
-    BACKUP = 1 << COMMAND_BACKUP,
-};
-
-#define INTO(reader, field) .read = read_##reader, .offset = offsetof(Options, field)
-#define NUMBER(field, from, to) INTO(number, field), .least = (from), .most = (to)
-
-// clang-format off
-const Option option_table[OPTION_COUNT] = {
-    {"host", "HOST", "127.0.0.1", "an IPv4 or IPv6 address, or a name",
-        SERVE | HEALTH, INTO(host, server.host)},
-    {"port", "PORT", "8080", "0 picks a free one",
-        SERVE | HEALTH, NUMBER(server.port, 0, 65535)},
-    {"store", "STORE", "bridge-games.db", "a file, memory or postgresql://...",
-        SERVE | BACKUP, INTO(store, store.location)},
-    {"threads", "N", NULL, "HTTP threads (the usable cores, at most 8)",
-        SERVE, NUMBER(server.threads, 1, 256)},
-    {"ttl", "SECONDS", "86400", "a game's life after its last change",
-        SERVE, NUMBER(store.ttl, 1, INT32_MAX)},
-    {"max-games", "N", "1000000", "unexpired games",
-        SERVE, NUMBER(store.max_games, 1, 1000000000)},
-    {"max-connections", "N", "16384", "connections kept open",
-        SERVE, NUMBER(server.max_connections, 1, 10000000)},
-    {"create-rate", "N", "600", "new games a minute per client; 0 is no limit",
-        SERVE, NUMBER(server.create_rate, 0, INT32_MAX)},
-    {"trust-proxy", "N", "0", "entries that your proxies add to X-Forwarded-For",
-        SERVE, NUMBER(server.trust_proxy, 0, 100)},
-    {"timeout", "SECONDS", "75", "to send a whole request",
-        SERVE, NUMBER(server.timeout, 1, INT32_MAX)},
-    {"cors-origin", "ORIGIN", NULL, "a page's origin to allow; repeatable (any)",
-        SERVE, INTO(origins, server.cors_origins)},
-    {"access-log", NULL, NULL, "a JSON line a request, on standard output",
-        SERVE, INTO(switch, server.access_log)},
-    {"allow-preset", NULL, NULL, "let clients choose the bridge, for tests",
-        SERVE, INTO(switch, server.allow_preset)},
-    {"lang", "ko|en", "ko", "the language",
-        PLAY, INTO(language, language)},
-    {"bridge", "UDD", NULL, "play this bridge, not a random one",
-        PLAY, INTO(bridge, preset)},
-};
-// clang-format on
-
-bool option_is_for(const Option *option, Command command) {
-    return option->commands & 1U << command;
+    if (!text_list_append(&options->texts, copy)) {
+        free(copy);
+        return NULL;
+    }
+    return copy;
 }
 
 bool option_set(Options *options, const Option *option, const char *source, const char *written) {
-    // Two copies in one allocation, of which the second is trimmed.
-    size_t size = strlen(written) + 1;
-    char *copies = malloc(2 * size);
-    if (!copies)
-        return log_error("out of memory");
-    if (!append(&options->texts, copies)) {
-        free(copies);
+    Setting setting = {.source = source, .written = keep_copy(options, written)};
+    if (!setting.written)
         return false;
-    }
-    char *value = memcpy(mempcpy(copies, written, size), written, size);
-    value = text_trim(value + text_bom_length(value));
-    return option->read(
-        &(Setting){option, source, copies, value, (char *)options + option->offset});
+    char *untrimmed = keep_copy(options, written + text_bom_length(written));
+    if (!untrimmed)
+        return false;
+    setting.value = text_trim(untrimmed);
+    return option->read(&setting, options);
 }

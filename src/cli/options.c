@@ -9,92 +9,163 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *name, *summary;
-} commands[] = {
-    [COMMAND_SERVE] = {"serve", "serve the game over HTTP"},
-    [COMMAND_PLAY] = {"play", "play at this terminal"},
-    [COMMAND_HEALTH] = {"health", "exit 0 if that server's /healthz answers"},
-    [COMMAND_BACKUP] = {"backup", "copy a file store to a new FILE, even while it is served"},
+enum { MOST_DEFAULT_THREADS = 8, FLAG_SIZE = 32, HELP_COLUMN = 24 };
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    bool takes_file;
+} CommandInfo;
+
+// --help and --version are written as flags, and so have no row.
+static const CommandInfo commands[] = {
+    [COMMAND_SERVE] = {.name = "serve", .summary = "serve the game over HTTP"},
+    [COMMAND_PLAY] = {.name = "play", .summary = "play at this terminal"},
+    [COMMAND_HEALTH] = {.name = "health", .summary = "exit 0 if that server's /healthz answers"},
+    [COMMAND_BACKUP] = {.name = "backup",
+                        .summary = "copy a file store to a new FILE, even while it is served",
+                        .takes_file = true},
 };
+
+// The words after the command, as they are being read.
+typedef struct {
+    char **next;
+    bool is_given[OPTION_COUNT];
+} Words;
+
+static char *take_word(Words *words) {
+    char *word = *words->next;
+    words->next++;
+    return word;
+}
 
 // No more of a word is shown than could be a name, because it may hold a password.
 static bool refuse_word(const char *kind, const char *word) {
     int shown = (int)strcspn(word, "=:@");
-    return log_error("unknown %s '%.*s%s'; see bridge-game --help", kind, shown, word,
-                     word[shown] ? "..." : "");
+    const char *ellipsis = word[shown] != '\0' ? "..." : "";
+    return log_error("unknown %s '%.*s%s'; see bridge-game --help", kind, shown, word, ellipsis);
 }
 
-static const Option *find_flag(Command command, const char *word, size_t length) {
-    for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
-        if (option_is_for(option, command) && length == 2 + strlen(option->flag) &&
-            strncmp(word, "--", 2) == 0 && strncmp(word + 2, option->flag, length - 2) == 0)
+static bool starts_with_dashes(const char *word) {
+    return strncmp(word, "--", 2) == 0;
+}
+
+// The word is --FLAG or --FLAG=VALUE. Returns NULL if the command has no such option.
+static const Option *find_option(Command command, const char *word) {
+    if (!starts_with_dashes(word))
+        return NULL;
+    const char *flag = word + 2;
+    size_t length = strcspn(flag, "=");
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        const Option *option = &option_table[i];
+        bool has_name = strlen(option->flag) == length && strncmp(flag, option->flag, length) == 0;
+        if (has_name && option->commands[command])
             return option;
+    }
     return NULL;
 }
 
-static bool read_flags(Options *options, char **words, bool given[OPTION_COUNT]) {
-    for (; *words; words++) {
-        if (options->command == COMMAND_BACKUP && !options->backup && **words != '-') {
-            options->backup = *words;
-            continue;
-        }
-        size_t length = strcspn(*words, "=");
-        const Option *option = find_flag(options->command, *words, length);
-        if (!option)
-            return refuse_word("option", *words);
-        char flag[32];
-        snprintf(flag, sizeof flag, "--%s", option->flag);
-        const char *value = option->argument ? NULL : "true";
-        if ((*words)[length] == '=')
-            value = *words + length + 1;
-        else if (!value && words[1] && strncmp(words[1], "--", 2) != 0)
-            value = *++words;
-        if (!value)
-            return log_error("%s needs a value", flag);
-        if (!option_set(options, option, flag, value))
+// Returns the value of the flag in `word`, which may be the next word, or NULL if it has none.
+static const char *take_value(Words *words, const Option *option, const char *word) {
+    const char *equals = strchr(word, '=');
+    if (equals)
+        return equals + 1;
+    if (option->is_switch)
+        return "true";
+    if (!*words->next || starts_with_dashes(*words->next))
+        return NULL;
+    return take_word(words);
+}
+
+static bool read_flag(Options *options, Words *words, const char *word) {
+    const Option *option = find_option(options->command, word);
+    if (!option)
+        return refuse_word("option", word);
+    char flag[FLAG_SIZE];
+    snprintf(flag, sizeof flag, "--%s", option->flag);
+    const char *value = take_value(words, option, word);
+    if (!value)
+        return log_error("%s needs a value", flag);
+    words->is_given[option - option_table] = true;
+    return option_set(options, option, flag, value);
+}
+
+static bool read_words(Options *options, Words *words) {
+    while (*words->next) {
+        const char *word = take_word(words);
+        bool is_file = commands[options->command].takes_file && !options->file && word[0] != '-';
+        if (is_file)
+            options->file = word;
+        else if (!read_flag(options, words, word))
             return false;
-        given[option - option_table] = true;
     }
     return true;
 }
 
-static int usable_cores(void) {
-    cpu_set_t cores;
-    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 8;
-    return count < 8 ? count : 8;
+static bool read_environment(Options *options, const Words *words) {
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        const Option *option = &option_table[i];
+        if (words->is_given[i] || !option->commands[options->command])
+            continue;
+        if (!environment_set(options, option))
+            return false;
+    }
+    if (options->command == COMMAND_SERVE)
+        environment_warn(options);
+    return true;
+}
+
+static int default_threads(void) {
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
+        return MOST_DEFAULT_THREADS;
+    int cores = CPU_COUNT(&usable);
+    return cores < MOST_DEFAULT_THREADS ? cores : MOST_DEFAULT_THREADS;
 }
 
 static bool read_command(Options *options, const char *word) {
     if (!word)
         return log_error(
             "a command is needed: serve, play, health or backup; see bridge-game --help");
-    for (options->command = 0; options->command < COUNT_OF(commands); options->command++)
-        if (strcmp(word, commands[options->command].name) == 0)
-            return true;
-    return refuse_word("command", word);
-}
-
-bool options_read(Options *options, char **arguments) {
-    *options = (Options){.server.threads = usable_cores()};
-    for (char **word = arguments; *word; word++) {
-        bool help = strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0;
-        if (help || strcmp(*word, "--version") == 0) {
-            options->command = help ? COMMAND_HELP : COMMAND_VERSION;
+    for (Command command = 0; command < COUNT_OF(commands); command++) {
+        if (strcmp(word, commands[command].name) == 0) {
+            options->command = command;
             return true;
         }
     }
-    bool given[OPTION_COUNT] = {false};
-    if (!read_command(options, *arguments) || !read_flags(options, arguments + 1, given))
+    return refuse_word("command", word);
+}
+
+// These two count wherever they stand. Returns whether it found one.
+static bool find_help_or_version(Options *options, char **arguments) {
+    for (char **word = arguments; *word; word++) {
+        if (strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0) {
+            options->command = COMMAND_HELP;
+            return true;
+        }
+        if (strcmp(*word, "--version") == 0) {
+            options->command = COMMAND_VERSION;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool options_read(Options *options, char **arguments) {
+    *options = (Options){.server.threads = default_threads()};
+    if (find_help_or_version(options, arguments))
+        return true;
+    if (!read_command(options, arguments[0]))
         return false;
-    for (int i = 0; i < OPTION_COUNT; i++)
-        if (!given[i] && option_is_for(&option_table[i], options->command) &&
-            !environment_set(options, &option_table[i]))
-            return false;
-    if (options->command == COMMAND_SERVE)
-        environment_warn(options);
-    return options->command != COMMAND_BACKUP || (options->backup && *options->backup) ||
-           log_error("backup needs the name of the file to write");
+    Words words = {.next = arguments + 1};
+    if (!read_words(options, &words))
+        return false;
+    if (!read_environment(options, &words))
+        return false;
+    const CommandInfo *command = &commands[options->command];
+    if (command->takes_file && (!options->file || options->file[0] == '\0'))
+        return log_error("%s needs the name of a file", command->name);
+    return true;
 }
 
 void options_release(Options *options) {
@@ -105,10 +176,12 @@ void options_release(Options *options) {
 }
 
 static void print_option(FILE *out, const Option *option) {
-    int width = fprintf(out, "  --%s %s", option->flag, option->argument ? option->argument : "");
-    fprintf(out, "%*s%s", 24 - width, "", option->help);
-    if (option->fallback)
-        fprintf(out, " (%s)", option->fallback);
+    char usage[2 * FLAG_SIZE];
+    const char *value_name = option->is_switch ? "" : option->value_name;
+    snprintf(usage, sizeof usage, "  --%s %s", option->flag, value_name);
+    fprintf(out, "%-*s %s", HELP_COLUMN - 1, usage, option->help);
+    if (option->default_value)
+        fprintf(out, " (%s)", option->default_value);
     fputc('\n', out);
 }
 
@@ -119,9 +192,10 @@ void options_print_help(FILE *out) {
           out);
     for (Command command = 0; command < COUNT_OF(commands); command++) {
         fprintf(out, "\n%s: %s\n", commands[command].name, commands[command].summary);
-        for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
-            if (option_is_for(option, command))
-                print_option(out, option);
+        for (int i = 0; i < OPTION_COUNT; i++) {
+            if (option_table[i].commands[command])
+                print_option(out, &option_table[i]);
+        }
     }
     fputs("\nDefaults are in brackets. Each option of serve is also an environment variable:\n"
           "--max-games is BRIDGE_MAX_GAMES. The flag wins, and plain PORT comes last.\n"

@@ -12,7 +12,8 @@ typedef enum {
     COMMAND_HEALTH,
     COMMAND_BACKUP,
     COMMAND_HELP,
-    COMMAND_VERSION
+    COMMAND_VERSION,
+    COMMAND_COUNT,
 } Command;
 
 typedef struct {
@@ -21,8 +22,8 @@ typedef struct {
     StoreConfig store;
     Language language;
     Bridge preset;
-    const char *backup; // the file to write
-    TextList texts;     // what the members above point into
+    const char *file; // the command's FILE
+    TextList texts;   // what the members above point into
 } Options;
 
 // Logs one line and returns false on a usage error. Either way, it needs options_release.

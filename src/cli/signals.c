@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -12,58 +13,73 @@
 enum { STOP_SECONDS = 8 };
 
 static atomic_int stop_descriptor = -1;
-static atomic_bool stopping;
-static atomic_bool drained;
+static atomic_bool is_stopping;
+static atomic_bool all_answered;
 
-static void on_alarm(int number) {
-    static const char line[] = "[ERROR] the store is not responding; stopping without it\n";
-    if (drained)
+// log_line takes a lock, and so is not safe in a signal's handler. Like it, this never waits.
+static void log_from_handler(const char *line) {
+    struct pollfd stream = {.fd = STDERR_FILENO, .events = POLLOUT};
+    if (poll(&stream, 1, 0) != 1)
+        return;
+    ssize_t written = write(STDERR_FILENO, line, strlen(line));
+    (void)written;
+}
+
+static void on_stop_overdue(int number) {
+    if (all_answered)
         _exit(0);
-    if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) == 1)
-        (void)!write(STDERR_FILENO, line, sizeof line - 1);
+    log_from_handler("[ERROR] the store is not responding; stopping without it\n");
     _exit(1);
 }
 
 static void on_stop(int number) {
-    int saved = errno;
+    bool was_stopping = atomic_exchange(&is_stopping, true);
+    if (was_stopping)
+        return;
     if (stop_descriptor < 0)
         _exit(0);
-    if (!atomic_exchange(&stopping, true)) {
-        alarm(STOP_SECONDS);
-        eventfd_write(stop_descriptor, 1);
-    }
-    errno = saved;
+    int interrupted_errno = errno;
+    alarm(STOP_SECONDS);
+    eventfd_write(stop_descriptor, 1);
+    errno = interrupted_errno;
 }
 
-static void handle(int number, void (*handler)(int)) {
-    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+static void set_handler(int number, void (*handler)(int)) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigaction(number, &action, NULL);
 }
 
-void signals_install(void) {
-    handle(SIGTERM, on_stop);
-    handle(SIGINT, on_stop);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) // as nohup leaves it
-        handle(SIGHUP, on_stop);
-    handle(SIGALRM, on_alarm);
+static bool is_ignored(int number) {
+    struct sigaction current = {0};
+    sigaction(number, NULL, &current);
+    return current.sa_handler == SIG_IGN;
 }
 
 void signals_ignore_write_errors(void) {
-    handle(SIGPIPE, SIG_IGN);
-    handle(SIGXFSZ, SIG_IGN);
+    set_handler(SIGPIPE, SIG_IGN);
+    set_handler(SIGXFSZ, SIG_IGN);
 }
 
-int signals_request_stop(void) {
+void signals_exit_on_stop(void) {
+    set_handler(SIGTERM, on_stop);
+    set_handler(SIGINT, on_stop);
+    // nohup leaves SIGHUP ignored, and it is to stay so.
+    if (!is_ignored(SIGHUP))
+        set_handler(SIGHUP, on_stop);
+    set_handler(SIGALRM, on_stop_overdue);
+}
+
+int signals_open_stop_descriptor(void) {
     stop_descriptor = eventfd(0, EFD_CLOEXEC);
     return stop_descriptor;
 }
 
-void signals_note_drained(void) {
-    drained = true;
+void signals_note_all_answered(void) {
+    all_answered = true;
 }
 
-void signals_hold(void) {
-    const int held[] = {SIGTERM, SIGINT, SIGHUP};
-    for (size_t i = 0; i < sizeof held / sizeof *held; i++)
-        handle(held[i], SIG_IGN);
+void signals_ignore_stop(void) {
+    set_handler(SIGTERM, SIG_IGN);
+    set_handler(SIGINT, SIG_IGN);
+    set_handler(SIGHUP, SIG_IGN);
 }
