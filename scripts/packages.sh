@@ -6,7 +6,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libcjson-dev libsodium-dev
     libsqlite3-dev libpq-dev libunistring-dev)
 # shellcheck disable=SC2034
-TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl jq sqlite3 strace)
+TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl jq sqlite3 strace nodejs)
+# shellcheck disable=SC2034
+ALL_TEST_PACKAGES=(npm git postgresql pgbouncer haproxy nginx openssl prometheus chromium
+    fonts-noto-cjk dpkg-dev file docker-compose)
 
 is_installed() {
     case $1 in
@@ -17,6 +20,11 @@ is_installed() {
     libcurl4-openssl-dev) pkg-config --exists libcurl ;;
     *) [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1") == installed* ]] ;;
     esac >/dev/null 2>&1
+}
+
+# Installs what package-lock.json lists, unless that has been done since it last changed.
+install_node_modules() {
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts
 }
 
 # Installs whichever of these Debian packages are missing, after saying so.

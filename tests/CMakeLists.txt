@@ -1,8 +1,11 @@
 # Every file named *_test.c or *.test.js under tests is a test; none is listed here.
 #
 # A C test in tests/http or tests/store runs on each store, and any other runs once. A JavaScript
-# test may have a line "// Needs: PROGRAM..." and is skipped without those. Everything runs under the
-# sanitizers too, unless it has the line "// Release build only."
+# test may have these lines:
+#
+#   // Needs: PROGRAM...     It is skipped without those.
+#   // Slow.                 A plain scripts/test skips it.
+#   // Release build only.   It does not run again under the sanitizers.
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 set(BRIDGE_CASES "" CACHE FILEPATH "More games for tests/cli/cases_test.c to play")
@@ -50,6 +53,10 @@ foreach(source IN LISTS programs)
   set(program $<TARGET_FILE:${name}_test>)
   if(source MATCHES "^(http|store)/")
     check_on_each_store(${name} ${program})
+  elseif(name STREQUAL faults)
+    target_sources(${name}_test PRIVATE support/fake_database.c)
+    target_link_options(${name}_test PRIVATE LINKER:--wrap=clock_ticks)
+    check(${name} ${program} LABELS native threads)
   else()
     check(${name} ${program} LABELS native)
   endif()
@@ -66,6 +73,10 @@ foreach(script IN LISTS scripts)
   file(STRINGS ${script} release_only REGEX "^// Release build only")
   string(REPLACE "// Needs: " "" needs "${needs}")
   separate_arguments(needs)
+  file(STRINGS ${script} slow REGEX "^// Slow\\.")
+  if(slow)
+    list(APPEND needs --slow)
+  endif()
   if(release_only)
     check(${name} node ${script} NEEDS node ${needs})
   else()

@@ -1,5 +1,6 @@
 // What is in view, and where, on screens of every size.
 // Needs: node_modules chromium
+// Slow.
 // Release build only.
 import assert from "node:assert/strict";
 import test from "node:test";

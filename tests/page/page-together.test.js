@@ -1,5 +1,6 @@
 // Today's bridge, results, challenges and watching.
 // Needs: node_modules chromium
+// Slow.
 // Release build only.
 import assert from "node:assert/strict";
 import test from "node:test";

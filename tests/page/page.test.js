@@ -1,5 +1,6 @@
 // Whole games on the page.
 // Needs: node_modules chromium
+// Slow.
 // Release build only.
 import assert from "node:assert/strict";
 import test from "node:test";

@@ -3,6 +3,7 @@
 
 #include "bridge/clock.h"
 #include "bridge/store.h"
+#include "bridge/text.h"
 
 #include <semaphore.h>
 
@@ -102,6 +103,61 @@ TEST(a_game_comes_back_whole) {
     assert_int_equal(op.record.version, 3);
     assert_int_equal(op.record.expires_at, now + TTL);
     assert_true(op.record.preset);
+}
+
+static void assert_same_record(const Record *found, const Record *expected) {
+    assert_memory_equal(found->id, expected->id, ID_SIZE);
+    assert_memory_equal(found->salt, expected->salt, SALT_SIZE);
+    assert_memory_equal(found->commitment, expected->commitment, COMMITMENT_SIZE);
+    assert_int_equal(found->expires_at, expected->expires_at);
+    assert_memory_equal(&found->game.bridge, &expected->game.bridge, sizeof(Bridge));
+    assert_int_equal(found->game.attempts, expected->game.attempts);
+    assert_int_equal(found->game.stepped, expected->game.stepped);
+    assert_int_equal(found->game.status, expected->game.status);
+    assert_int_equal(found->version, expected->version);
+    assert_int_equal(found->preset, expected->preset);
+    assert_int_equal(found->seeded, expected->seeded);
+    assert_int_equal(found->fall_count, expected->fall_count);
+    assert_memory_equal(found->falls, expected->falls, expected->fall_count);
+}
+
+// The file is read only at the start, so a store that lasts is opened again.
+static void assert_stored(const Record *expected) {
+    StoreConfig config = store->config;
+    if (store_kind(config.location) != STORE_MEMORY) {
+        store->close(store);
+        store = store_open(&config);
+        assert_non_null(store);
+    }
+    StoreOp op = read_game(*expected);
+    assert_same_record(&op.record, expected);
+}
+
+// The members are given by position on purpose. A new one then draws a warning, which fails CI,
+// until it is set here. Compare it above as well.
+TEST(a_record_with_every_member_set_survives_an_insert_and_an_update) {
+    Record record = {{1, 2, 3, [15] = 255},
+                     {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
+                     {0},
+                     now + TTL,
+                     {{.sides = 1, .size = 3}, 3, 2, BRIDGE_FELL},
+                     8,
+                     true,
+                     true,
+                     3,
+                     {3, 1, 2}};
+    const char *commitment = "aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd";
+    assert_true(text_to_bytes(record.commitment, COMMITMENT_SIZE, commitment, strlen(commitment)));
+    perform((StoreOp){.verb = STORE_CREATE, .record = record});
+    assert_stored(&record);
+
+    now += 5;
+    record.expires_at += 5;
+    for (const char *action = "RDQ"; *action; action++) {
+        play(record, *action, ANY_VERSION);
+        record_play(&record, (Turn){*action, ANY_VERSION});
+    }
+    assert_stored(&record);
 }
 
 TEST(a_refusal_shows_the_game_and_changes_nothing) {
@@ -226,6 +282,7 @@ int main(void) {
         STORE_TEST(a_versioned_move_sent_many_times_at_once_applies_once),
         STORE_TEST(unversioned_moves_at_once_apply_one_after_another),
         STORE_TEST(closing_completes_what_is_pending),
+        STORE_TEST(a_record_with_every_member_set_survives_an_insert_and_an_update),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

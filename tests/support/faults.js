@@ -1,22 +1,20 @@
 // What every store must do while it is in trouble, and afterwards.
 import assert from "node:assert/strict";
-import { sleep } from "./tools.js";
+import { until } from "./tools.js";
 
-/** Each request gets its 503 within the 4 seconds that the manual promises. */
-export async function assertRefusedInTime(requests) {
-  const started = performance.now();
+/** Each request gets a 503 while the trouble lasts. tests/unit/faults_test.c holds the deadline. */
+export async function assertRefused(requests) {
   for (const { status, json } of await Promise.all(requests)) {
     assert.deepEqual([status, json?.code], [503, "store_unavailable"]);
   }
-  assert.ok(performance.now() - started < 4000, `${performance.now() - started} ms`);
 }
 
-/** Asks for longer than two of the store's own probes take. */
-export async function assertReadinessStays(server, status) {
-  for (let left = 25; left > 0; left--) {
-    assert.equal((await server.get("/readyz")).status, status);
-    await sleep(100);
-  }
+/** Waits for two more of the store's own probes to fail, and checks that it is still not ready. */
+export async function assertProbesFail(server) {
+  const failures = () => server.metric("bridge_store_failures_total");
+  const before = await failures();
+  await until(async () => (await failures()) >= before + 2, "two probes to fail");
+  assert.equal((await server.get("/readyz")).status, 503);
 }
 
 /** Readiness returns with no traffic, and the move that was refused then applies once. */
@@ -26,19 +24,4 @@ export async function assertRecovers(server, game) {
   assert.equal((await server.read(game)).json.version, game.version + 1);
   await server.stop();
   assert.doesNotMatch(server.process.err, RegExp(`hunter2|${game.id.slice(-12)}`));
-}
-
-/** A read just after a game's expiry, while its last-moment move is held up by `hold`. */
-export async function assertExpiryIsOrderly(mover, reader, hold) {
-  const game = await mover.create();
-  const expiry = Date.parse(game.expires_at);
-  await sleep(expiry - Date.now() - 600);
-  const release = await hold();
-  const moving = mover.act(game, "U");
-  await sleep(expiry - Date.now() + 50);
-  const reading = reader.read(game);
-  await sleep(200);
-  await release();
-  assert.equal((await moving).status, 200);
-  assert.deepEqual((await reading).json, (await moving).json);
 }

@@ -11,13 +11,9 @@ export function fixtureFile(version) {
   return file;
 }
 
-let databases = 0;
-
 /** Returns the new database's URL. */
 export function fixtureDatabase(cluster, version) {
-  const name = `fixture_${++databases}`;
-  cluster.sql(`CREATE DATABASE ${name}`);
-  const url = cluster.url.replace(/postgres$/, name);
+  const url = cluster.createDatabase();
   output("psql", [url, "-Xqv", "ON_ERROR_STOP=1", "-f", `tests/data/version-${version}.sql`]);
   return url;
 }

@@ -20,6 +20,7 @@ export const urlOf = (...ports) =>
 export class Cluster {
   directory = ownedScratch();
   data = `${this.directory}/data`;
+  #databases = 0;
 
   /** A new cluster or, given a primary, a standby of it. */
   static async create(primary) {
@@ -69,8 +70,16 @@ export class Cluster {
     this.#run("pg_ctl", "promote", "-D", this.data);
   }
 
-  sql(statement) {
-    return output("psql", [this.url, "-XAtqc", statement]);
+  sql(statement, url = this.url) {
+    return output("psql", [url, "-XAtqc", statement]);
+  }
+
+  /** Returns the new database's URL. */
+  createDatabase() {
+    this.#databases++;
+    const name = `database_${this.#databases}`;
+    this.sql(`CREATE DATABASE ${name}`);
+    return this.url.replace(/postgres$/, name);
   }
 
   configure(setting) {

@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import test from "node:test";
+import { assertProbesFail } from "../support/faults.js";
 import { Players } from "../support/players.js";
 import { startServer } from "../support/server.js";
 import { childrenOf, output, scratch, seeded, sleep, times } from "../support/tools.js";
@@ -117,9 +118,7 @@ test("while writes fail it serves reads, and it recovers with no traffic", async
   assert.equal((await server.send("POST", "/games", { size: 3 })).status, 503);
   assert.equal((await server.send("DELETE", `/games/${game.id}`)).status, 503);
   assert.equal((await server.act({ ...game, version: 0 }, "U")).status, 200);
-  await sleep(2200); // for the store's own probes to fail as well
-  assert.equal((await server.get("/readyz")).status, 503);
-  assert.ok((await server.metric("bridge_store_failures_total")) > 3);
+  await assertProbesFail(server);
   limit("unlimited");
   await server.untilStatus("/readyz", 200);
   const next = await server.play(game, "U");

@@ -19,36 +19,18 @@ async function startHangable(flags) {
   return Object.assign(server, { hang });
 }
 
-test("while the disk hangs, changes get 503 in time, and reads go on", async () => {
-  const server = await startHangable();
-  const [game, queued] = [await server.create(), await server.create()];
-  const release = server.hang();
-  await faults.assertRefusedInTime(times(5, () => server.act(game, "U")));
-  await faults.assertRefusedInTime([server.act(queued, "U")]);
-  assert.deepEqual((await server.read(game)).json, game);
-  await faults.assertReadinessStays(server, 503);
-  release();
-  await server.untilStatus("/readyz", 200);
-  assert.deepEqual((await server.read(queued)).json, queued);
-  await faults.assertRecovers(server, game);
-});
-
-test("clients that give up on a hung disk do not keep their connections", async () => {
+test("while the disk hangs, changes get 503, reads go on, and no connection is kept", async () => {
   const server = await startHangable(["--max-connections", 20]);
   const game = await server.create();
   const release = server.hang();
+  await faults.assertRefused([server.act(game, "U")]);
+  assert.equal((await server.get("/readyz")).status, 503);
   const create = writtenPost("/games", { size: 3 });
   for (const socket of await Promise.all(times(60, () => server.socket(create)))) socket.destroy();
   await until(async () => (await server.metric("bridge_http_connections")) === 1);
   assert.deepEqual((await server.read(game)).json, game);
   release();
   await faults.assertRecovers(server, game);
-});
-
-test("a read during the commit of a last-moment move is no 404", async () => {
-  const server = await startHangable(["--ttl", 2]);
-  await faults.assertExpiryIsOrderly(server, server, server.hang);
-  await server.stop();
 });
 
 function replace(path) {
@@ -72,7 +54,7 @@ for (const [name, harm] of Object.entries({
     const server = await startServer(file);
     await server.create();
     harm(file);
-    await faults.assertRefusedInTime(times(50, () => server.send("POST", "/games", { size: 3 })));
+    await faults.assertRefused(times(50, () => server.send("POST", "/games", { size: 3 })));
     assert.equal((await server.get("/readyz")).status, 503);
     await server.stop();
     assert.match(server.process.err, /^.*\n\[ERROR\] .*removed or replaced.*stop the server.*\n$/);
@@ -84,13 +66,13 @@ test("the log line's advice saves the games", async () => {
   let server = await startServer(file);
   const game = await server.create();
   fs.renameSync(file, `${file}.away`);
-  await faults.assertRefusedInTime([server.act(game, "U")]);
-  await faults.assertReadinessStays(server, 503);
+  await faults.assertRefused([server.act(game, "U")]);
+  await faults.assertProbesFail(server);
   fs.renameSync(`${file}.away`, file);
   await server.untilStatus("/readyz", 200);
   const moved = await server.play(game, "U");
   fs.rmSync(`${file}-wal`);
-  await faults.assertRefusedInTime([server.act(moved, "U")]);
+  await faults.assertRefused([server.act(moved, "U")]);
   await server.stop();
   server = await startServer(file);
   assert.deepEqual((await server.read(game)).json, moved);

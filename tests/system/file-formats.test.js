@@ -17,6 +17,15 @@ for (const version of [1, 2]) {
   });
 }
 
+test("a new file and an upgraded one have the released schema", async () => {
+  const dump = (file) =>
+    output("sqlite3", [file, ".schema", "PRAGMA application_id", "PRAGMA user_version"]);
+  for (const file of [`${scratch()}/games.db`, fixtureFile(1)]) {
+    await (await startServer(file)).stop();
+    assert.equal(dump(file), dump(fixtureFile(2)));
+  }
+});
+
 test("an old game lists its falls only if none was missed", async () => {
   const server = await startServer(fixtureFile(1));
   const [fresh, , fallen] = fixtureGames(1);

@@ -23,6 +23,22 @@ for (const version of [1, 2]) {
   });
 }
 
+// The fixture leaves out this default, which a server gives the column.
+const SECRET_DEFAULT = `ALTER TABLE bridge_format ALTER secret SET DEFAULT encode(sha256(
+  uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid())
+), 'hex')`;
+
+test("a new database and an upgraded one have the released schema", async () => {
+  // Each dump has a random key of its own on its \restrict lines.
+  const dump = (url) => output("pg_dump", ["--schema-only", url]).replace(/^\\.*/gm, "");
+  const released = fixtureDatabase(cluster, 2);
+  psql(released, SECRET_DEFAULT);
+  for (const url of [cluster.createDatabase(), fixtureDatabase(cluster, 1)]) {
+    await (await startServer(url)).stop();
+    assert.equal(dump(url), dump(released));
+  }
+});
+
 test("a seed keeps its bridge through pg_dump, and another database gives another", async () => {
   const commitmentOn = async (url) => {
     const server = await startServer(url);

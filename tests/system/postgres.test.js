@@ -1,5 +1,6 @@
 // Starting on PostgreSQL.
 // Needs: pg_ctl
+// Slow.
 import assert from "node:assert/strict";
 import test from "node:test";
 import { assertRecovers } from "../support/faults.js";

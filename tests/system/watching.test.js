@@ -1,5 +1,6 @@
 // Watchers in crowds, across servers and behind proxies.
 // Needs: pg_ctl pgbouncer nginx openssl curl
+// Slow.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
@@ -12,36 +13,44 @@ const cluster = await Cluster.create();
 const stores = { memory: "memory", file: `${scratch()}/games.db`, PostgreSQL: cluster.url };
 const waitOn = (path) => `GET ${path}?after=0 HTTP/1.1\r\nHost: test\r\n\r\n`;
 
-/** Each move is sent at about the moment that its watcher arrives. Returns the longest delay. */
+/**
+ * Each move is sent at about the moment that its watcher arrives. A bystander has begun to wait
+ * before any of them, on a game that does not change. Had any wait run out, the bystander's would
+ * have done so first, so each watcher was woken by its change.
+ */
 async function race(player, rounds, watch) {
   const random = seeded(7);
+  const unchanged = await player.create();
+  let bystanderWaits = true;
+  const bystander = watch(`${await player.watchPath(unchanged)}?after=0`).finally(() => {
+    bystanderWaits = false;
+  });
+  await sleep(1000); // This head start is longer than the server's timer takes to come round.
+
   let game = await player.create();
   const path = await player.watchPath(game);
-  let longest = 0;
   while (game.version < rounds) {
     const { version } = game;
     const watching = sleep(random(6)).then(() => watch(`${path}?after=${version}`));
     await sleep(random(12));
     game = await player.play(game, "DR"[version % 2]);
-    const movedAt = performance.now();
     const { id, ...expected } = game;
     assert.deepEqual(await watching, expected);
-    longest = Math.max(longest, performance.now() - movedAt);
+    assert.ok(bystanderWaits, "a change was missed until the wait ran out");
   }
-  assert.ok(longest < 20000, "a change was missed until the wait ran out");
-  return Math.round(longest);
+  await player.play(unchanged, "U");
+  assert.equal((await bystander).version, 1);
 }
 
 for (const [name, start] of Object.entries({
   directly: () => cluster.url,
   "through PgBouncer": () => startPgbouncer(cluster),
 })) {
-  test(`no change on another server is missed, ${name}`, async (t) => {
+  test(`no change on another server is missed, ${name}`, async () => {
     const url = await start();
     const [player, other] = await Promise.all(times(2, () => startServer(url)));
     const watch = async (path) => (await other.get(path)).json;
-    const delays = await Promise.all(times(8, () => race(player, 16, watch)));
-    t.diagnostic(`the longest delay was ${Math.max(...delays)} ms`);
+    await Promise.all(times(16, () => race(player, 8, watch)));
     await Promise.all([player.stop(), other.stop()]);
   });
 }
