@@ -33,7 +33,7 @@ add_part(engine SOURCES src/engine OFFERS game.h)
 add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h ticker.h
          USES Threads::Threads PkgConfig::sodium)
 add_part(console SOURCES src/console OFFERS console.h USES engine common)
-add_part(store SOURCES src/store OFFERS record.h store.h
+add_part(store SOURCES src/store OFFERS record.h store.h SHARES restore.h secret.h
          USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq)
 add_part(http SOURCES src/http OFFERS http.h USES common PkgConfig::microhttpd)
 add_part(api SOURCES api OFFERS server.h USES http store PkgConfig::cjson ${unistring})

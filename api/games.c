@@ -7,6 +7,7 @@
 #include "bridge/clock.h"
 #include "bridge/log.h"
 #include "bridge/text.h"
+#include "store/secret.h"
 
 #include <stdlib.h>
 
@@ -113,7 +114,9 @@ static Record make_game(Store *store, const NewGame *wanted) {
         return record_preset(wanted->preset);
     if (!wanted->seed)
         return record_random(wanted->size);
-    return record_seeded(wanted->size, wanted->seed, store->secret);
+    uint8_t secret[SECRET_SIZE];
+    secret_copy(store, secret);
+    return record_seeded(wanted->size, wanted->seed, secret);
 }
 
 static Problem create_game(Exchange *exchange) {

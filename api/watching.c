@@ -3,13 +3,16 @@
 #include "token.h"
 
 #include "bridge/text.h"
+#include "store/secret.h"
 
 static Problem show_token(Exchange *exchange) {
     Problem problem = exchange_outcome(exchange);
     if (problem)
         return problem;
     char token[TOKEN_TEXT_SIZE];
-    token_make(token, exchange->op.record.id, exchange->api->store->secret);
+    uint8_t secret[SECRET_SIZE];
+    secret_copy(exchange->api->store, secret);
+    token_make(token, exchange->op.record.id, secret);
     return exchange_answer(exchange, 200, json_token(token));
 }
 
@@ -50,8 +53,9 @@ static Problem show_news_or_refuse(Exchange *exchange) {
 // Sets the operation's id from the token in the path. Returns false if the token is not ours.
 static bool open_token(Exchange *exchange) {
     const Match *match = &exchange->match;
-    return token_open(exchange->op.record.id, match->parameter, match->parameter_length,
-                      exchange->api->store->secret);
+    uint8_t secret[SECRET_SIZE];
+    secret_copy(exchange->api->store, secret);
+    return token_open(exchange->op.record.id, match->parameter, match->parameter_length, secret);
 }
 
 static Problem watch(Exchange *exchange) {

@@ -3,6 +3,7 @@
 
 #include "bridge/console.h"
 #include "bridge/log.h"
+#include "store/restore.h"
 
 #include <fcntl.h>
 #include <sodium.h>
@@ -58,7 +59,13 @@ static bool play(const Options *options) {
     return console_play(&console);
 }
 
+static bool restore(const Options *options) {
+    fill_standard_streams();
+    return store_restore(options->store.location, options->file, options->replace);
+}
+
 static bool back_up(const Options *options) {
+    fill_standard_streams();
     signals_ignore_stop(); // An interrupted backup would leave a partial copy behind.
     return store_backup(options->store.location, options->file);
 }
@@ -75,6 +82,8 @@ static bool run_command(const Options *options) {
         return server_is_healthy(options->server.host, options->server.port);
     case COMMAND_BACKUP:
         return back_up(options);
+    case COMMAND_RESTORE:
+        return restore(options);
     case COMMAND_HELP:
         options_print_help(stdout);
         return true;

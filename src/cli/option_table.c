@@ -66,6 +66,10 @@ static bool read_bridge(const Setting *setting, Options *options) {
     return setting_read_bridge(setting, &options->preset);
 }
 
+static bool read_replace(const Setting *setting, Options *options) {
+    return setting_read_switch(setting, &options->replace);
+}
+
 const Option option_table[] = {
     {
         .flag = "host",
@@ -88,7 +92,7 @@ const Option option_table[] = {
         .value_name = "STORE",
         .default_value = "bridge-games.db",
         .help = "a file, memory or postgresql://...",
-        .commands = {[COMMAND_SERVE] = true, [COMMAND_BACKUP] = true},
+        .commands = {[COMMAND_SERVE] = true, [COMMAND_BACKUP] = true, [COMMAND_RESTORE] = true},
         .read = read_store,
     },
     {
@@ -181,6 +185,13 @@ const Option option_table[] = {
         .help = "play this bridge, not a random one",
         .commands = {[COMMAND_PLAY] = true},
         .read = read_bridge,
+    },
+    {
+        .flag = "replace",
+        .is_switch = true,
+        .help = "go ahead even if the store has games, which are lost",
+        .commands = {[COMMAND_RESTORE] = true},
+        .read = read_replace,
     },
 };
 

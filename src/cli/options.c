@@ -23,8 +23,11 @@ static const CommandInfo commands[] = {
     [COMMAND_PLAY] = {.name = "play", .summary = "play at this terminal"},
     [COMMAND_HEALTH] = {.name = "health", .summary = "exit 0 if that server's /healthz answers"},
     [COMMAND_BACKUP] = {.name = "backup",
-                        .summary = "copy a file store to a new FILE, even while it is served",
+                        .summary = "copy a store to a new FILE, even while it is served",
                         .takes_file = true},
+    [COMMAND_RESTORE] = {.name = "restore",
+                         .summary = "make a store hold exactly what FILE holds",
+                         .takes_file = true},
 };
 
 // The words after the command, as they are being read.
@@ -126,7 +129,7 @@ static int default_threads(void) {
 static bool read_command(Options *options, const char *word) {
     if (!word)
         return log_error(
-            "a command is needed: serve, play, health or backup; see bridge-game --help");
+            "a command is needed: serve, play, health, backup or restore; see bridge-game --help");
     for (Command command = 0; command < COUNT_OF(commands); command++) {
         if (strcmp(word, commands[command].name) == 0) {
             options->command = command;
@@ -187,7 +190,7 @@ static void print_option(FILE *out, const Option *option) {
 
 void options_print_help(FILE *out) {
     fputs("Usage: bridge-game serve|play|health [OPTION]...\n"
-          "       bridge-game backup [OPTION]... FILE\n"
+          "       bridge-game backup|restore [OPTION]... FILE\n"
           "       bridge-game --help|--version\n",
           out);
     for (Command command = 0; command < COUNT_OF(commands); command++) {

@@ -11,6 +11,7 @@ typedef enum {
     COMMAND_PLAY,
     COMMAND_HEALTH,
     COMMAND_BACKUP,
+    COMMAND_RESTORE,
     COMMAND_HELP,
     COMMAND_VERSION,
     COMMAND_COUNT,
@@ -23,7 +24,8 @@ typedef struct {
     Language language;
     Bridge preset;
     const char *file; // the command's FILE
-    TextList texts;   // what the members above point into
+    bool replace;
+    TextList texts; // what the members above point into
 } Options;
 
 // Logs one line and returns false on a usage error. Either way, it needs options_release.

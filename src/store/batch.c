@@ -36,16 +36,16 @@ static void put_game(Batch *batch, Row *row, const Record *record) {
     row->write = row->found ? WRITE_UPDATE : WRITE_INSERT;
 }
 
-static void delete_game(Batch *batch, Row *row) {
-    batch->room++;
+// This makes no room yet, because the row may turn out to be contended, and so stay.
+static void delete_game(Row *row) {
     row->write = row->found ? WRITE_DELETE : WRITE_NONE;
 }
 
 // Whoever finds a game expired deletes it, and is answered only once that is committed. So a game
 // that has had its 404 cannot be brought back by a last-moment move, on this server or another.
-static void delete_if_expired(Batch *batch, Row *row, int64_t now) {
+static void delete_if_expired(Row *row, int64_t now) {
     if (exists(row) && row->record.expires_at <= now)
-        delete_game(batch, row);
+        delete_game(row);
 }
 
 static void warn_of_impossible(const Row *row) {
@@ -60,7 +60,7 @@ static void warn_of_impossible(const Row *row) {
 static void decide_job(Batch *batch, Job *job) {
     StoreOp *op = &job->op;
     Row *row = job->row;
-    delete_if_expired(batch, row, op->now);
+    delete_if_expired(row, op->now);
     if (exists(row) && row->impossible) {
         warn_of_impossible(row);
         op->outcome = OUTCOME_UNAVAILABLE;
@@ -76,7 +76,7 @@ static void decide_job(Batch *batch, Job *job) {
     // A resend is written again too, because its first commit may never have reached the standby.
     bool is_resend = op->verb == STORE_PLAY && op->outcome == OUTCOME_UNCHANGED;
     if (changes && op->verb == STORE_DELETE)
-        delete_game(batch, row);
+        delete_game(row);
     else if (changes || is_resend)
         put_game(batch, row, &op->record);
 }
@@ -130,6 +130,20 @@ static void confirm_decision(Job *job, bool committed) {
     job->must_retry = committed;
 }
 
+// Each delete that has been committed gives one refused create another try. After a sweep that was
+// cut short by its limit, there may be room for them all.
+static void retry_creates_that_now_fit(Batch *batch) {
+    size_t freed = draft_count_written(&batch->draft, WRITE_DELETE);
+    size_t retries_left = freed >= SWEEP_LIMIT ? batch->count : freed;
+    for (size_t i = 0; i < batch->count && retries_left > 0; i++) {
+        Job *job = &batch->jobs[i];
+        if (job->op.outcome == OUTCOME_FULL) {
+            job->must_retry = true;
+            retries_left--;
+        }
+    }
+}
+
 bool batch_run(Batch *batch) {
     Database *database = batch->database;
     Draft *draft = &batch->draft;
@@ -143,7 +157,7 @@ bool batch_run(Batch *batch) {
         return false;
 
     for (size_t i = first_swept_row; sweeper && i < draft->count; i++)
-        delete_if_expired(batch, &draft->rows[i], sweeper->op.now);
+        delete_if_expired(&draft->rows[i], sweeper->op.now);
     for (size_t i = 0; i < batch->count; i++) {
         if (batch->jobs[i].op.verb != STORE_SWEEP)
             decide_job(batch, &batch->jobs[i]);
@@ -158,5 +172,7 @@ bool batch_run(Batch *batch) {
         else if (committed)
             job->op.outcome = swept_any ? OUTCOME_CHANGED : OUTCOME_UNCHANGED;
     }
+    if (committed)
+        retry_creates_that_now_fit(batch);
     return committed;
 }

@@ -19,7 +19,15 @@ static void mark_healthy(Store *store) {
 }
 
 void health_note_failure(Store *store, const Batch *batch) {
-    mark_failing(store, batch->draft.error);
+    if (!batch->draft.read_only) {
+        mark_failing(store, batch->draft.error);
+        return;
+    }
+    // Readiness is about writes, which have a connection of their own and may be succeeding.
+    static _Atomic int64_t warning_due;
+    store->failures++;
+    if (!store->failing && log_is_due(&warning_due))
+        log_line("warning: a read of the store has failed: %s", batch->draft.error);
 }
 
 void health_note_delay(Store *store, int64_t delay) {

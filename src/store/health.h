@@ -1,8 +1,8 @@
 // Whether the store can be written, and its counters.
 //
-//   from      event                                              to
-//   healthy   a batch fails, or a write takes over 2 seconds     failing
-//   failing   a game, or else a probe, is written in good time   healthy
+//   from      event                                                 to
+//   healthy   a batch that can write fails, or takes over 2 seconds   failing
+//   failing   a game, or else a probe, is written in good time        healthy
 //
 // Each change of state logs one line.
 #pragma once

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool add_expired(Database *database, Draft *draft, int64_t now) {
+bool memory_add_expired(Database *database, Draft *draft, int64_t now) {
     const Memory *memory = (Memory *)database;
     const Slot *expired[SWEEP_LIMIT];
     size_t count = table_expired(&memory->table, now, expired, SWEEP_LIMIT);
@@ -29,18 +29,14 @@ static bool load(Database *database, Draft *draft) {
     return true;
 }
 
-// Games are removed first, because new ones may need their slots. The batch has made sure that
-// there is room for those.
+// The batch has made sure that there is room for the new games.
 void memory_apply(Memory *memory, const Draft *draft) {
     pthread_mutex_lock(&memory->lock);
     for (size_t i = 0; i < draft->count; i++) {
         const Row *row = &draft->rows[i];
         if (row->write == WRITE_DELETE || row->result == ROW_VANISHED)
             table_remove(&memory->table, row->record.id);
-    }
-    for (size_t i = 0; i < draft->count; i++) {
-        const Row *row = &draft->rows[i];
-        if (row->write != WRITE_DELETE && row->result == ROW_WRITTEN)
+        else if (row->result == ROW_WRITTEN)
             table_put(&memory->table, &row->record, row->serial);
     }
     pthread_mutex_unlock(&memory->lock);
@@ -87,7 +83,7 @@ static void close_memory(Database *database) {
 bool memory_init(Memory *memory, uint32_t capacity) {
     memory->base = (Database){
         .is_in_memory = true,
-        .add_expired = add_expired,
+        .add_expired = memory_add_expired,
         .load = load,
         .commit = commit,
         .peek = peek,

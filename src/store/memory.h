@@ -16,5 +16,6 @@ typedef struct {
 
 // Makes a database that cannot block. Logs one line and returns false on failure.
 bool memory_init(Memory *memory, uint32_t capacity);
+bool memory_add_expired(Database *database, Draft *draft, int64_t now);
 // Brings the table into line with the results of the draft's rows.
 void memory_apply(Memory *memory, const Draft *draft);

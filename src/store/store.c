@@ -37,7 +37,9 @@ static void run_batch_of_one(DatabaseStore *store, StoreOp *op) {
     Job *job = &store->batch.jobs[0];
     pthread_mutex_lock(&store->batch_lock);
     job->op = *op;
-    batch_run(&store->batch);
+    do
+        batch_run(&store->batch);
+    while (job->must_retry);
     *op = job->op;
     pthread_mutex_unlock(&store->batch_lock);
     if (op->outcome == OUTCOME_CHANGED)

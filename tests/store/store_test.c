@@ -232,6 +232,15 @@ TEST(expired_games_make_room_without_a_sweep) {
     assert_int_equal(create_together(MAX_GAMES + 1), MAX_GAMES - 1);
 }
 
+TEST(a_burst_takes_the_room_of_more_expired_games_than_one_sweep_removes) {
+    enum { GAMES = 2000 };
+    store->close(store);
+    store = store_open(&(StoreConfig){empty_store(), TTL, GAMES});
+    assert_int_equal(create_together(GAMES), GAMES);
+    now += TTL;
+    assert_int_equal(create_together(GAMES + 1), GAMES);
+}
+
 TEST(a_versioned_move_sent_many_times_at_once_applies_once) {
     Record game = create("UUU");
     StoreOp ops[32];
@@ -283,6 +292,7 @@ int main(void) {
         STORE_TEST(unversioned_moves_at_once_apply_one_after_another),
         STORE_TEST(closing_completes_what_is_pending),
         STORE_TEST(a_record_with_every_member_set_survives_an_insert_and_an_update),
+        STORE_TEST(a_burst_takes_the_room_of_more_expired_games_than_one_sweep_removes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

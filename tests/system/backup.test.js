@@ -1,43 +1,51 @@
-// Needs: sqlite3 prlimit
+// Backing up a file store.
+// Needs: sqlite3 prlimit strace
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
+import { dirname } from "node:path";
 import test from "node:test";
+import { command, contentsOf, runAsPrinted, sqlite, storeOf } from "../support/archives.js";
+import { fixtureFile } from "../support/fixtures.js";
 import { Players } from "../support/players.js";
-import { BUILD, launchGame, startServer } from "../support/server.js";
-import { codeBlocks, launch, output, scratch, seeded, until } from "../support/tools.js";
+import { launchGame, startServer } from "../support/server.js";
+import { output, scratch, seeded, until } from "../support/tools.js";
 
-async function storeOf(games) {
-  const cwd = scratch();
-  await (await startServer("bridge-games.db", [], { cwd })).stop();
-  const fill = `INSERT INTO games (id, status, stepped, attempts, version, expires_at, salt, bridge,
-    preset) SELECT randomblob(16), 'playing', 0, 1, 0, 4e9, randomblob(16), 'UDU', 0
-    FROM generate_series(1, ${games})`;
-  output("sqlite3", ["bridge-games.db", fill], { cwd });
-  return cwd;
-}
+test("a store of release 1.0 is left as it is, and its copy keeps its format", async () => {
+  const [store, copy] = [fixtureFile(1), `${scratch()}/backup-12:00.db`];
+  sqlite(store, "PRAGMA journal_mode = WAL");
+  const before = contentsOf(dirname(store));
+  const line = await command(0, ["backup", "--store", store, copy]);
+  assert.equal(line, `bridge-game: backed up 7 games (0 expired) from ${store} to ${copy}\n`);
+  assert.deepEqual(contentsOf(dirname(store)), before);
+  assert.equal(sqlite(copy, "PRAGMA user_version"), "1");
+});
 
-async function shell(script, cwd) {
-  const env = { PATH: `${BUILD}:${process.env.PATH}` };
-  const started = launch(["sh", "-ec", script], { cwd, env });
-  assert.equal(await started.wait(120), 0, started.err);
-}
+test("it needs neither hard links nor RENAME_NOREPLACE, and still replaces nothing", async () => {
+  const cwd = await storeOf(10);
+  const lacking = ["-e", "inject=link,linkat:error=EPERM", "-e", "inject=renameat2:error=EINVAL"];
+  const under = ["strace", "-o", "/dev/null", ...lacking];
+  const options = { cwd, under, env: { ASAN_OPTIONS: "detect_leaks=0" } };
+  fs.symlinkSync("nowhere", `${cwd}/dangling`);
+  assert.match(await command(1, ["backup", "dangling"], options), /File exists/);
+  await command(0, ["backup", "copy"], options);
+  assert.equal(sqlite(`${cwd}/copy`, "SELECT count(*) FROM games"), "10");
+});
 
 test("the manual's backup ends on a busy server, and its restore has every earlier move", async () => {
   const cwd = await storeOf(100000);
-  const [backup, restore] = codeBlocks("docs/storage.md", "sh");
   let server = await startServer("bridge-games.db", [], { cwd });
   const players = new Players(16, seeded(5));
   const playing = players.play(server);
   await until(() => players.changes > 300);
   const [before, changes] = [[...players.acknowledged.values()], players.changes];
-  await shell(backup, cwd);
+  await runAsPrinted("backup --store", cwd);
   assert.ok(players.changes > changes);
   assert.equal(fs.statSync(`${cwd}/backup.db`).mode & 0o777, 0o600);
   const later = await server.create();
   await server.process.kill("SIGKILL");
   await playing;
 
-  await shell(restore, cwd);
+  await runAsPrinted("--replace backup.db", cwd);
   server = await startServer("bridge-games.db", [], { cwd });
   for (const game of before) assert.ok((await server.read(game)).json.version >= game.version);
   assert.equal((await server.read(later)).status, 404);
@@ -58,7 +66,6 @@ test("a backup that fails says why, and leaves every file as it was", async () =
     ["--store absent.db copy", 1, /cannot open the store absent.db/],
     ["--store taken copy", 1, /not a bridge-game database/],
     ["--store memory copy", 1, /copies a file store/],
-    ["--store postgres://u:s3cret@127.0.0.1:1/x copy", 1, /with pg_dump\n$/],
     ["--store bridge-games.db", 2, /needs the name/],
     ["one two", 2, /unknown option 'two'/],
   ]) {

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { assertFixtureIsWhole, fixtureDatabase, fixtureGames } from "../support/fixtures.js";
 import { Cluster, PASSWORD } from "../support/postgres.js";
-import { launchServer, refusal, startServer, whenReady } from "../support/server.js";
-import { output, sleep, times, until } from "../support/tools.js";
+import { launchServer, refusal, startServer } from "../support/server.js";
+import { output, times, until } from "../support/tools.js";
 
 const cluster = await Cluster.create();
 const psql = (url, input) => output("psql", [url, "-XAtqv", "ON_ERROR_STOP=1"], { input });
@@ -85,16 +85,6 @@ test("a role that may not alter the tables gets the SQL for its administrator", 
   await assertFixtureIsWhole(server, 1);
   await server.play(await server.createSeeded("a"), "U");
   await server.stop();
-});
-
-test("an upgrade waits out a long reader without holding other queries behind it", async (t) => {
-  const url = fixtureDatabase(cluster, 1);
-  const release = await cluster.hold(t, "SELECT count(*) FROM bridge_games", url);
-  const upgrading = launchServer(url);
-  await sleep(500);
-  assert.equal(psql(url, "SET statement_timeout = '2s'; SELECT count(*) FROM bridge_games"), "7");
-  await release();
-  await (await whenReady(upgrading)).stop();
 });
 
 // These are the statements of release 1.0, word for word.

@@ -71,6 +71,7 @@ function* notedReplies() {
 
 test("every reply agrees with openapi.yaml", (t) => {
   const counts = {};
+  if (readdirSync(process.env.REPLY_LOG).length === 0) return t.skip("no test made a request");
   for (const reply of notedReplies()) {
     if (reply.status === 431) continue; // libmicrohttpd's own
     assert.doesNotThrow(() => check(reply), JSON.stringify(reply));

@@ -211,6 +211,32 @@ TEST(a_row_that_stays_locked_fails_at_its_deadline_and_the_store_stays_healthy) 
     assert_int_equal(store->failures, 0);
 }
 
+TEST(a_delete_makes_room_only_once_it_is_committed) {
+    static Record locked;
+    for (int games = 0; games < MAX_GAMES; games++)
+        locked = create();
+    fake.locked_game = &locked;
+    fake.writes_hang = true;
+    Call *delete = start(STORE_DELETE, locked, 0);
+    await(fake.hanging == 1);
+    Call *first = start_create();
+    fake.writes_hang = false;
+    result(first, OUTCOME_FULL);
+    for (int tries = 0; tries < 20; tries++)
+        result(start_create(), OUTCOME_FULL);
+    fake.locked_game = NULL;
+    result(delete, OUTCOME_CHANGED);
+    create();
+}
+
+TEST(a_failed_read_is_counted_and_leaves_the_store_ready) {
+    Record game = create();
+    fake.reads_fail = true;
+    result(start_read(game), OUTCOME_UNAVAILABLE);
+    assert_false(store->failing);
+    assert_int_equal(store->failures, 1);
+}
+
 TEST(a_failing_store_recovers_only_by_a_real_write) {
     Record game = create();
     fake.writes_fail = true;
@@ -358,6 +384,8 @@ int main(void) {
         FAULT_TEST(a_wait_ends_after_25_seconds_and_no_sooner),
         FAULT_TEST(a_watcher_is_answered_within_30_seconds_while_every_call_hangs),
         FAULT_TEST(a_dismissal_answers_watchers_and_lets_no_later_one_wait),
+        FAULT_TEST(a_delete_makes_room_only_once_it_is_committed),
+        FAULT_TEST(a_failed_read_is_counted_and_leaves_the_store_ready),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

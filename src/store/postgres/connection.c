@@ -30,11 +30,13 @@ static void add_setting(Settings *settings, const char *keyword, const char *val
     settings->count++;
 }
 
-// The URL comes last, so what it says overrides the rest.
-static Settings make_settings(const char *url) {
+// The URL comes last, so what it says overrides the rest. The system's own first keepalive would
+// come after two hours, long after a NAT has forgotten an idle connection.
+static Settings make_settings(const char *url, const char *kind_of_host) {
     Settings settings = {0};
     add_setting(&settings, "connect_timeout", "2");
-    add_setting(&settings, "target_session_attrs", "read-write");
+    add_setting(&settings, "keepalives_idle", "30");
+    add_setting(&settings, "target_session_attrs", kind_of_host);
     add_setting(&settings, "fallback_application_name", "bridge-game");
     add_setting(&settings, "dbname", url);
     return settings;
@@ -86,10 +88,39 @@ static void pause_between_connects(PgConnection *connection) {
     connection->next_connect_at = clock_ticks() + RECONNECT_PAUSE;
 }
 
+static PGconn *connect_to(const char *url, const char *kind_of_host) {
+    Settings settings = make_settings(url, kind_of_host);
+    return PQconnectdbParams(settings.keywords, settings.values, true);
+}
+
+// The hosts may come from the environment as well as from the URL, so libpq is asked for them.
+static bool has_several_hosts(PGconn *handle) {
+    bool has_several = false;
+    PQconninfoOption *options = PQconninfo(handle);
+    for (const PQconninfoOption *option = options; option && option->keyword; option++) {
+        bool names_hosts =
+            strcmp(option->keyword, "host") == 0 || strcmp(option->keyword, "hostaddr") == 0;
+        if (names_hosts && option->val && strchr(option->val, ','))
+            has_several = true;
+    }
+    PQconninfoFree(options);
+    return has_several;
+}
+
+// Among several hosts only the one that takes writes will do, since any other may be out of date. A
+// lone host is taken as it is. If it is read-only it can still serve reads, and if it is a
+// PgBouncer it goes on calling a promoted standby a standby.
+static PGconn *connect_to_best_host(const char *url) {
+    PGconn *handle = connect_to(url, "read-write");
+    if (PQstatus(handle) == CONNECTION_OK || has_several_hosts(handle))
+        return handle;
+    PQfinish(handle);
+    return connect_to(url, "any");
+}
+
 bool pg_connect(PgConnection *connection) {
     pause_between_connects(connection);
-    Settings settings = make_settings(connection->url);
-    connection->handle = PQconnectdbParams(settings.keywords, settings.values, true);
+    connection->handle = connect_to_best_host(connection->url);
     connection->unreplicated = false;
     if (PQstatus(connection->handle) != CONNECTION_OK)
         return fail_as_libpq_says(connection);
@@ -103,7 +134,7 @@ bool pg_connect(PgConnection *connection) {
 
 // Returns whether the database refuses connections for now, or does not answer.
 static bool may_be_starting(const char *url) {
-    Settings settings = make_settings(url);
+    Settings settings = make_settings(url, "read-write");
     PGPing ping = PQpingParams(settings.keywords, settings.values, true);
     return ping == PQPING_REJECT || ping == PQPING_NO_RESPONSE;
 }

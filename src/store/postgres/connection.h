@@ -10,6 +10,8 @@
 #define PG_NOT_ALLOWED "42501"
 #define PG_LOCK_TIMED_OUT "55P03"
 
+enum { PG_NAME_SIZE = 512 }; // for pg_describe
+
 // It starts zeroed but for its `url`.
 typedef struct {
     const char *url;

@@ -4,6 +4,12 @@
 
 #include <sodium.h>
 
+#define USUAL_TIMEOUT (2 * SECOND)
+#define SLOW_TIMEOUT (10 * SECOND)
+// A connection that has been kept may have gone silent, as it does when a NAT forgets it. A read
+// gives it only this long, which leaves time to reconnect and read again.
+#define SILENCE_TIMEOUT SECOND
+
 static const char begin_sql[] = "BEGIN ISOLATION LEVEL READ COMMITTED";
 
 // Every transaction starts with this, whatever the role's defaults are. Each setting ends with its
@@ -26,11 +32,13 @@ typedef struct {
     Statement *statements;
     int count;
     bool writes;
+    int64_t timeout;
+    int64_t timeout_if_kept; // on a connection that was open already
     int64_t deadline;
 } Transaction;
 
-Link link_to(const char *url, int64_t timeout) {
-    Link link = {.connection.url = url, .timeout = timeout};
+Link link_to(const char *url) {
+    Link link = {.connection.url = url};
     randombytes_buf(&link.lock_key, sizeof link.lock_key);
     return link;
 }
@@ -55,10 +63,10 @@ static bool send_sql(PgConnection *connection, const char *sql) {
 }
 
 // The database gives a statement up a little before we do, and so can say why.
-static bool send_guard(Link *link) {
+static bool send_guard(Link *link, int64_t timeout) {
     Statement guard = {.sql = guard_sql};
     statement_bind_number(&guard, 0, link->lock_key);
-    statement_bind_number(&guard, 1, link->timeout * 3 / 4 / MILLISECOND);
+    statement_bind_number(&guard, 1, timeout * 3 / 4 / MILLISECOND);
     bool sent = pg_send(&link->connection, &guard);
     statement_release(&guard);
     return sent;
@@ -68,7 +76,7 @@ static bool send_transaction(Link *link, const Transaction *transaction) {
     PgConnection *connection = &link->connection;
     if (!send_sql(connection, begin_sql))
         return false;
-    if (!send_guard(link))
+    if (!send_guard(link, transaction->timeout))
         return false;
     for (int i = 0; i < transaction->count; i++) {
         if (!pg_send(connection, &transaction->statements[i]))
@@ -105,9 +113,11 @@ static bool receive_until_commit(PgConnection *connection, const Transaction *tr
 
 // Sends the whole transaction, and receives all but its commit.
 static bool run_until_commit(Link *link, Transaction *transaction) {
+    bool is_kept = link->connection.handle != NULL;
     if (!connect_if_needed(&link->connection))
         return false;
-    transaction->deadline = clock_ticks() + link->timeout;
+    int64_t timeout = is_kept ? transaction->timeout_if_kept : transaction->timeout;
+    transaction->deadline = clock_ticks() + timeout;
     if (!send_transaction(link, transaction))
         return false;
     return receive_until_commit(&link->connection, transaction);
@@ -125,8 +135,6 @@ static bool receive_commit(PgConnection *connection, const Transaction *transact
 // A connection may have been closed while it was idle. A read is always safe to repeat, but a write
 // only if the backend itself said that it was ending.
 static bool may_repeat(const Link *link, const Transaction *transaction) {
-    if (clock_ticks() >= transaction->deadline)
-        return false;
     return !transaction->writes || pg_was_dismissed(&link->connection);
 }
 
@@ -150,11 +158,32 @@ static bool run_transaction(Link *link, Transaction *transaction) {
 }
 
 bool link_read(Link *link, Statement *statement) {
-    Transaction transaction = {.statements = statement, .count = 1};
+    Transaction transaction = {
+        .statements = statement,
+        .count = 1,
+        .timeout = USUAL_TIMEOUT,
+        .timeout_if_kept = SILENCE_TIMEOUT,
+    };
+    return run_transaction(link, &transaction);
+}
+
+bool link_read_slowly(Link *link, Statement *statement) {
+    Transaction transaction = {
+        .statements = statement,
+        .count = 1,
+        .timeout = SLOW_TIMEOUT,
+        .timeout_if_kept = SLOW_TIMEOUT,
+    };
     return run_transaction(link, &transaction);
 }
 
 bool link_write(Link *link, Statement *statements, int count) {
-    Transaction transaction = {.statements = statements, .count = count, .writes = true};
+    Transaction transaction = {
+        .statements = statements,
+        .count = count,
+        .writes = true,
+        .timeout = USUAL_TIMEOUT,
+        .timeout_if_kept = USUAL_TIMEOUT,
+    };
     return run_transaction(link, &transaction);
 }

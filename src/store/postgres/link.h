@@ -6,14 +6,15 @@
 
 typedef struct {
     PgConnection connection;
-    int64_t timeout; // for a transaction, in microseconds
     int64_t lock_key;
 } Link;
 
-Link link_to(const char *url, int64_t timeout);
+Link link_to(const char *url);
 void link_close(Link *link);
 
 // Runs a statement that changes nothing, and so can be repeated.
 bool link_read(Link *link, Statement *statement);
+// The same, for a statement that may rightly take seconds.
+bool link_read_slowly(Link *link, Statement *statement);
 // Runs the statements as one transaction. After a failure, it may or may not have been committed.
 bool link_write(Link *link, Statement *statements, int count);

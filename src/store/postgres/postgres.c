@@ -1,29 +1,20 @@
 // PostgreSQL as a database. Each thread that uses it has a link of its own.
 #include "../database.h"
+#include "monitor.h"
 #include "rows.h"
-#include "schema.h"
-#include "tally.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"
-#include "bridge/ticker.h"
 
 #include <stdlib.h>
-
-#define BATCH_TIMEOUT (2 * SECOND)
-#define COUNT_TIMEOUT (10 * SECOND)
-#define COUNT_INTERVAL (10 * SECOND)
+#include <string.h>
 
 typedef struct {
     Database base;
-    Store *store;
     Link write_link; // the write lane's
     Link read_link;  // the read lane's
     Link poll_link;  // the watchers' poller's
-    Link count_link; // the counter's, because a count reads every row and can be slow
-    Ticker counter;
-    Tally tally;
-    int64_t counted_at;
+    Monitor monitor;
 } Postgres;
 
 // Returns the link for the draft's lane, and makes that link's error the draft's.
@@ -34,12 +25,25 @@ static Link *link_for(Database *database, Draft *draft) {
     return link;
 }
 
+// Every batch begins with one of the two calls below, so this fails them all, sweeps included.
+static bool check_format(Database *database, Link *link) {
+    Postgres *postgres = (Postgres *)database;
+    PgConnection *connection = &link->connection;
+    return monitor_check_format(&postgres->monitor, connection->error, sizeof connection->error);
+}
+
 static bool add_expired(Database *database, Draft *draft, int64_t now) {
-    return pg_rows_add_expired(link_for(database, draft), draft, now);
+    Link *link = link_for(database, draft);
+    if (!check_format(database, link))
+        return false;
+    return pg_rows_add_expired(link, draft, now);
 }
 
 static bool load(Database *database, Draft *draft) {
-    return pg_rows_load(link_for(database, draft), draft);
+    Link *link = link_for(database, draft);
+    if (!check_format(database, link))
+        return false;
+    return pg_rows_load(link, draft);
 }
 
 static bool probe(Database *database, Draft *draft) {
@@ -59,7 +63,7 @@ static int64_t count_expired_deletes(const Draft *draft) {
 }
 
 static bool commit(Database *database, Draft *draft) {
-    Tally *tally = &((Postgres *)database)->tally;
+    Tally *tally = &((Postgres *)database)->monitor.tally;
     int64_t counts_before = tally->counts;
     bool committed = pg_rows_commit(link_for(database, draft), draft);
     // The new games of a commit that failed are counted too, since it may still land.
@@ -74,44 +78,22 @@ static size_t find_changed(Database *database, GameVersion *games, size_t count)
     return pg_rows_find_changed(&postgres->poll_link, games, count);
 }
 
+// A table has no fixed size, so an expired game takes up no room, even before it has been swept.
 static int64_t count_held(Database *database) {
-    const Postgres *postgres = (Postgres *)database;
-    return postgres->tally.held;
+    Postgres *postgres = (Postgres *)database;
+    return tally_live(&postgres->monitor.tally);
 }
 
 static int64_t count_live(Database *database, int64_t now) {
-    const Postgres *postgres = (Postgres *)database;
-    int64_t live = postgres->tally.held - postgres->tally.expired;
-    return live > 0 ? live : 0;
-}
-
-static bool count_games(Postgres *postgres) {
-    int64_t added_before = postgres->tally.added;
-    int64_t held;
-    int64_t expired;
-    bool counted = pg_rows_count(&postgres->count_link, clock_now(), &held, &expired);
-    if (counted)
-        tally_counted(&postgres->tally, added_before, held, expired);
-    postgres->counted_at = clock_ticks();
-    return counted;
-}
-
-// While there is no room, the games are counted every second.
-static int64_t count_if_due(void *context) {
-    Postgres *postgres = context;
-    bool is_full = postgres->tally.held >= postgres->store->config.max_games;
-    if (is_full || clock_ticks() - postgres->counted_at >= COUNT_INTERVAL)
-        count_games(postgres);
-    return SECOND;
+    return count_held(database);
 }
 
 static void close_postgres(Database *database) {
     Postgres *postgres = (Postgres *)database;
-    ticker_stop(&postgres->counter);
+    monitor_stop(&postgres->monitor);
     link_close(&postgres->write_link);
     link_close(&postgres->read_link);
     link_close(&postgres->poll_link);
-    link_close(&postgres->count_link);
     free(postgres);
 }
 
@@ -121,16 +103,14 @@ static bool prepare_tables(Store *store) {
     if (!pg_connect_at_start(&connection))
         return false;
     pg_describe(&connection, store->name, sizeof store->name);
-    bool prepared = pg_schema_prepare(&connection, store->secret);
+    PgFormat format;
+    bool prepared = pg_schema_upgrade(&connection);
+    if (prepared)
+        prepared = pg_schema_read_format(&connection, &format);
+    if (prepared)
+        memcpy(store->secret, format.secret, SECRET_SIZE);
     pg_disconnect(&connection);
     return prepared;
-}
-
-static bool start_counting(Postgres *postgres) {
-    if (!count_games(postgres))
-        return log_error("cannot read the games in PostgreSQL: %s",
-                         postgres->count_link.connection.error);
-    return ticker_start(&postgres->counter, count_if_due, postgres);
 }
 
 Database *postgres_open(Store *store) {
@@ -152,13 +132,10 @@ Database *postgres_open(Store *store) {
         .close = close_postgres,
     };
     const char *url = store->config.location;
-    postgres->store = store;
-    postgres->write_link = link_to(url, BATCH_TIMEOUT);
-    postgres->read_link = link_to(url, BATCH_TIMEOUT);
-    postgres->poll_link = link_to(url, BATCH_TIMEOUT);
-    postgres->count_link = link_to(url, COUNT_TIMEOUT);
-    pthread_mutex_init(&postgres->tally.lock, NULL);
-    if (!start_counting(postgres)) {
+    postgres->write_link = link_to(url);
+    postgres->read_link = link_to(url);
+    postgres->poll_link = link_to(url);
+    if (!monitor_start(&postgres->monitor, store)) {
         close_postgres(&postgres->base);
         return NULL;
     }

@@ -21,6 +21,18 @@ static const char load_sql[] =
     "  FROM bridge_games"
     " WHERE id = ANY ($1)";
 
+static const char *const declare_cursor_sql[FORMAT_VERSION + 1] = {
+    [1] = "DECLARE games NO SCROLL CURSOR FOR"
+          " SELECT id, status, stepped, attempts, version, expires_at, salt, bridge, preset, "
+          "false, ''"
+          "   FROM bridge_games",
+    [2] =
+        "DECLARE games NO SCROLL CURSOR FOR"
+        " SELECT id, status, stepped, attempts, version, expires_at, salt, bridge, preset, seeded,"
+        "        falls"
+        "   FROM bridge_games",
+};
+
 static const char insert_sql[] =
     "INSERT INTO bridge_games"
     "       (id, status, stepped, attempts, version, expires_at, salt, bridge, preset, seeded, "
@@ -62,9 +74,11 @@ static const char delete_sql[] =
     " RETURNING game.id";
 
 // FOR UPDATE leaves out what another server is sweeping, and fails if the database is read-only.
+// ORDER BY keeps the query on the index. Without it, stale statistics make it read the whole table.
 static const char find_expired_sql[] = "SELECT id"
                                        "  FROM bridge_games"
                                        " WHERE expires_at <= $1"
+                                       " ORDER BY expires_at"
                                        " LIMIT $2"
                                        "   FOR UPDATE SKIP LOCKED";
 
@@ -113,9 +127,11 @@ static bool read_flag(const Statement *select, int row, Column column) {
     return strcmp(PQgetvalue(select->result, row, (int)column), "t") == 0;
 }
 
-// Returns false if no play could have led to the row. The record's id, version and expiry are set
-// even then.
-static bool read_game(const Statement *select, int row, Record *record) {
+const char *pg_rows_declare_cursor_sql(int version) {
+    return declare_cursor_sql[version];
+}
+
+bool pg_rows_read_game(const Statement *select, int row, Record *record) {
     RecordColumns columns = {
         .status = PQgetvalue(select->result, row, COLUMN_STATUS),
         .stepped = statement_number(select, row, COLUMN_STEPPED),
@@ -166,7 +182,7 @@ bool pg_rows_load(Link *link, Draft *draft) {
     int found = succeeded ? PQntuples(select.result) : 0;
     for (int i = 0; i < found; i++) {
         Record record;
-        bool is_possible = read_game(&select, i, &record);
+        bool is_possible = pg_rows_read_game(&select, i, &record);
         Row *row = draft_row(draft, record.id);
         row->record = record;
         row->found = true;
@@ -177,11 +193,15 @@ bool pg_rows_load(Link *link, Draft *draft) {
     return succeeded;
 }
 
+void pg_rows_bind_insert(Statement *statement, const Record *record) {
+    statement->sql = insert_sql;
+    bind_game(statement, record);
+}
+
 // Adds the row to the statement for its kind of write.
 static void bind_write(Statement *statement, const Row *row) {
     if (row->write == WRITE_INSERT) {
-        statement->sql = insert_sql;
-        bind_game(statement, &row->record);
+        pg_rows_bind_insert(statement, &row->record);
     } else if (row->write == WRITE_UPDATE) {
         statement->sql = update_sql;
         bind_game(statement, &row->record);
@@ -278,7 +298,7 @@ size_t pg_rows_find_changed(Link *link, GameVersion *games, size_t count) {
 bool pg_rows_count(Link *link, int64_t now, int64_t *held, int64_t *expired) {
     Statement select = {.sql = count_sql};
     statement_bind_number(&select, 0, now);
-    bool succeeded = link_read(link, &select);
+    bool succeeded = link_read_slowly(link, &select);
     if (succeeded) {
         *held = statement_number(&select, 0, 0);
         *expired = statement_number(&select, 0, 1);

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { UPGRADE_TRIES = 10 };
+enum { LOCK_TRIES = 20, NO_TABLES = 0, NO_VERSION = -1 };
 
 // Each migration leads to the version at its index, and is never edited once it is released. A new
 // database goes through all of them.
@@ -29,6 +29,8 @@ static const char *const migrations[FORMAT_VERSION + 1] = {
 
     // A running server of release 1.0 goes on working, because the new columns come last and have
     // defaults. The database draws the secret, so that this text holds none and can be logged.
+    // Under a publication, a table with no key takes an UPDATE only while it has a replica
+    // identity.
     [2] = "ALTER TABLE bridge_games"
           " ADD IF NOT EXISTS seeded boolean NOT NULL DEFAULT false,"
           " ADD IF NOT EXISTS falls text NOT NULL DEFAULT '';"
@@ -36,96 +38,172 @@ static const char *const migrations[FORMAT_VERSION + 1] = {
           "uuid_send(gen_random_uuid()) ||"
           " uuid_send(gen_random_uuid()) ||"
           " uuid_send(gen_random_uuid())), 'hex');"
-          " UPDATE bridge_format SET version = 2;",
+          " ALTER TABLE bridge_format REPLICA IDENTITY FULL;"
+          " UPDATE bridge_format SET version = 2;"
+          " ALTER TABLE bridge_format REPLICA IDENTITY DEFAULT;",
 };
 
 // Servers that start together would collide even with IF NOT EXISTS, so they take turns. The lock's
 // key spells "BRDG".
 static const char take_turn_sql[] = "SELECT pg_advisory_xact_lock(1112687687)";
 
-// Running servers' queries queue behind an ALTER TABLE that waits. It therefore waits only just
-// long enough to displace an autovacuum.
-static const char limit_wait_sql[] = "SET LOCAL lock_timeout = '1200ms'";
+// The first lock holds up no player, and waits long enough to displace an autovacuum. Every query
+// queues behind the second while it waits, as it does for the whole of a pg_dump. So that wait is
+// too short to fail a request, however many servers take turns at it.
+static const char lock_tables_sql[] =
+    "SET LOCAL lock_timeout = '1200ms';"
+    "LOCK TABLE bridge_games, bridge_format IN SHARE UPDATE EXCLUSIVE MODE;"
+    "SET LOCAL lock_timeout = '100ms';"
+    "LOCK TABLE bridge_games, bridge_format IN ACCESS EXCLUSIVE MODE;";
 
 static const char count_tables_sql[] =
     "SELECT count(*) FROM pg_tables"
     " WHERE tablename = 'bridge_format' AND schemaname = ANY (current_schemas(false))";
 
-// A database without our tables has version 0.
+// Its columns depend on the format, which is what it is read to find out.
+static const char read_format_sql[] = "SELECT * FROM bridge_format";
+
+bool pg_schema_exists(PgConnection *connection, bool *exists) {
+    int64_t tables = 0;
+    bool succeeded = session_number(connection, count_tables_sql, &tables);
+    *exists = tables > 0;
+    return succeeded;
+}
+
 static bool read_version(PgConnection *connection, int64_t *version) {
-    int64_t tables;
-    if (!session_number(connection, count_tables_sql, &tables))
+    bool has_tables;
+    if (!pg_schema_exists(connection, &has_tables))
         return false;
-    *version = 0;
-    if (tables == 0)
+    if (!has_tables) {
+        *version = NO_TABLES;
         return true;
+    }
     return session_number(connection, "SELECT coalesce(max(version), -1) FROM bridge_format",
                           version);
 }
 
+static bool needs_migration(int64_t version) {
+    return version >= NO_TABLES && version < FORMAT_VERSION;
+}
+
 // `version` is set to the one that was found, if it gets that far.
-static bool try_upgrade(PgConnection *connection, int64_t *version) {
+static bool try_to_begin(PgConnection *connection, bool exclusive, int64_t *version) {
     if (!session_begin(connection))
         return false;
     if (!session_execute(connection, take_turn_sql))
         return false;
     if (!read_version(connection, version))
         return false;
-    if (!session_execute(connection, limit_wait_sql))
+    bool must_lock = *version != NO_TABLES && (exclusive || needs_migration(*version));
+    if (must_lock && !session_execute(connection, lock_tables_sql))
         return false;
-    for (int64_t next = *version + 1; next > 0 && next <= FORMAT_VERSION; next++) {
-        if (!session_execute(connection, migrations[next]))
+    for (int64_t from = *version; needs_migration(from); from++) {
+        if (!session_execute(connection, migrations[from + 1]))
             return false;
     }
-    return session_commit(connection);
+    return true;
 }
 
-static bool ask_for_administrator(PgConnection *connection, int64_t version) {
+static bool refuse(PgConnection *connection, int64_t version) {
+    if (!pg_failed_with(connection, PG_NOT_ALLOWED) || !needs_migration(version))
+        return log_error("cannot prepare the PostgreSQL tables: %s", connection->error);
     char sql[2048] = "";
-    for (int64_t next = version + 1; next > 0 && next <= FORMAT_VERSION; next++) {
+    for (int64_t from = version; needs_migration(from); from++) {
         size_t length = strlen(sql);
-        snprintf(sql + length, sizeof sql - length, " %s", migrations[next]);
+        snprintf(sql + length, sizeof sql - length, " %s", migrations[from + 1]);
     }
     return log_error("cannot prepare the PostgreSQL tables: %s; ask the database's administrator "
                      "to let this role use them, and to run this: BEGIN;%s COMMIT;",
                      text_trim(connection->error), sql);
 }
 
-static bool upgrade(PgConnection *connection) {
-    for (int tries = 1;; tries++) {
-        int64_t version = FORMAT_VERSION;
-        if (try_upgrade(connection, &version))
-            return true;
-        if (pg_failed_with(connection, PG_NOT_ALLOWED))
-            return ask_for_administrator(connection, version);
-        if (!pg_failed_with(connection, PG_LOCK_TIMED_OUT) || tries == UPGRADE_TRIES)
-            return log_error("cannot prepare the PostgreSQL tables: %s", connection->error);
-        sleep(1);
-    }
+static void describe_unknown_version(PgFormat *format) {
+    snprintf(format->fault, sizeof format->fault,
+             "the database has format version %d, and this release reads 1 to %d", format->version,
+             FORMAT_VERSION);
 }
 
-static bool read_format(const Statement *select, uint8_t *secret) {
-    if (PQntuples(select->result) == 0)
-        return log_error("the table bridge_format is empty");
-    int64_t version = statement_number(select, 0, 0);
-    if (version != FORMAT_VERSION)
-        return log_error("the database has format version %lld, and this release reads 1 to %d",
-                         (long long)version, FORMAT_VERSION);
-    const char *hex = PQgetvalue(select->result, 0, PQfnumber(select->result, "secret"));
-    if (!hex || !text_to_bytes(secret, SECRET_SIZE, hex, strlen(hex)))
-        return log_error("the table bridge_format has lost its secret");
+// Begins a transaction, and brings the tables to FORMAT_VERSION in it.
+static bool begin_upgraded(PgConnection *connection, bool exclusive) {
+    int64_t version = NO_VERSION;
+    int tries = 1;
+    while (!try_to_begin(connection, exclusive, &version)) {
+        if (!pg_failed_with(connection, PG_LOCK_TIMED_OUT) || tries == LOCK_TRIES)
+            return refuse(connection, version);
+        tries++;
+        sleep(1);
+    }
+    if (version > FORMAT_VERSION) {
+        PgFormat format = {.version = (int)version};
+        describe_unknown_version(&format);
+        return log_error("%s", format.fault);
+    }
     return true;
 }
 
-bool pg_schema_prepare(PgConnection *connection, uint8_t secret[static SECRET_SIZE]) {
-    if (!upgrade(connection))
+bool pg_schema_upgrade(PgConnection *connection) {
+    if (!begin_upgraded(connection, false))
         return false;
-    Statement select = {.sql = "SELECT * FROM bridge_format ORDER BY version DESC"};
-    bool prepared = session_run(connection, &select);
-    if (prepared)
-        prepared = read_format(&select, secret);
-    else
-        log_error("cannot read the table bridge_format: %s", connection->error);
+    if (!session_commit(connection))
+        return log_error("cannot prepare the PostgreSQL tables: %s", connection->error);
+    return true;
+}
+
+bool pg_schema_begin_exclusive(PgConnection *connection) {
+    return begin_upgraded(connection, true);
+}
+
+static bool parse_secret(const PGresult *result, uint8_t *secret) {
+    int column = PQfnumber(result, "secret");
+    if (column < 0)
+        return false;
+    const char *hex = PQgetvalue(result, 0, column);
+    return text_to_bytes(secret, SECRET_SIZE, hex, strlen(hex));
+}
+
+static void parse_format(const Statement *select, PgFormat *format) {
+    *format = (PgFormat){0};
+    int rows = PQntuples(select->result);
+    if (rows == 0) {
+        stpcpy(format->fault, "the table bridge_format is empty");
+        return;
+    }
+    if (rows > 1) {
+        snprintf(format->fault, sizeof format->fault,
+                 "the table bridge_format has %d rows, as it does after a dump is loaded over "
+                 "existing tables; drop bridge_format and bridge_games and load the dump again, or "
+                 "delete all but the row whose secret you want",
+                 rows);
+        return;
+    }
+    format->version = (int)statement_number(select, 0, 0);
+    if (format->version < 1 || format->version > FORMAT_VERSION) {
+        describe_unknown_version(format);
+        return;
+    }
+    if (format->version >= FIRST_FORMAT_WITH_SECRET &&
+        !parse_secret(select->result, format->secret))
+        stpcpy(format->fault, "the table bridge_format has lost its secret");
+}
+
+bool pg_schema_read_format(PgConnection *connection, PgFormat *format) {
+    Statement select = {.sql = read_format_sql};
+    bool succeeded = session_run(connection, &select);
+    if (succeeded)
+        parse_format(&select, format);
     statement_release(&select);
-    return prepared;
+    if (!succeeded)
+        return log_error("cannot read the table bridge_format: %s", connection->error);
+    if (format->fault[0] != '\0')
+        return log_error("%s", format->fault);
+    return true;
+}
+
+bool pg_schema_poll_format(Link *link, PgFormat *format) {
+    Statement select = {.sql = read_format_sql};
+    bool succeeded = link_read(link, &select);
+    if (succeeded)
+        parse_format(&select, format);
+    statement_release(&select);
+    return succeeded;
 }

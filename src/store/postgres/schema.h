@@ -1,10 +1,26 @@
 // The tables of a PostgreSQL store.
 #pragma once
 
-#include "connection.h"
+#include "link.h"
 
 #include "bridge/record.h"
 
-// Creates or upgrades the tables, checks their format, and reads the secret. Logs one line if it
-// fails.
-bool pg_schema_prepare(PgConnection *connection, uint8_t secret[static SECRET_SIZE]);
+// What the table bridge_format says.
+typedef struct {
+    int version;
+    uint8_t secret[SECRET_SIZE]; // unless the version has none
+    char fault[256];             // why this release cannot read the store, or ""
+} PgFormat;
+
+// These three log one line and return false if they fail.
+// Creates or upgrades the tables.
+bool pg_schema_upgrade(PgConnection *connection);
+// Does the same in a transaction that is left open, and that has the tables to itself.
+bool pg_schema_begin_exclusive(PgConnection *connection);
+// This fails if the format has a fault.
+bool pg_schema_read_format(PgConnection *connection, PgFormat *format);
+
+// After these two fail, the connection's `error` says why.
+bool pg_schema_exists(PgConnection *connection, bool *exists);
+// This succeeds even if the format has a fault.
+bool pg_schema_poll_format(Link *link, PgFormat *format);

@@ -3,10 +3,11 @@
 #include "bridge/clock.h"
 
 // The database gives a statement up a little before we do, and so can say why.
-#define STEP_TIMEOUT (10 * SECOND)
+#define STEP_TIMEOUT (60 * SECOND)
 
 static const char begin_sql[] = "BEGIN ISOLATION LEVEL READ COMMITTED;"
-                                "SET LOCAL statement_timeout = '7500ms';"
+                                "SET LOCAL statement_timeout = '50s';"
+                                "SET LOCAL idle_in_transaction_session_timeout = '60s';"
                                 "SELECT set_config('synchronous_commit', 'on', true)"
                                 " WHERE current_setting('synchronous_commit') <> 'remote_apply';";
 

@@ -2,6 +2,13 @@
 
 #include <sys/param.h>
 
+int64_t tally_live(Tally *tally) {
+    pthread_mutex_lock(&tally->lock);
+    int64_t live = tally->held - tally->expired;
+    pthread_mutex_unlock(&tally->lock);
+    return MAX(live, 0);
+}
+
 void tally_counted(Tally *tally, int64_t added_before, int64_t held, int64_t expired) {
     pthread_mutex_lock(&tally->lock);
     tally->held = held + tally->added - added_before;

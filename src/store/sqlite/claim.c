@@ -1,6 +1,7 @@
 // SQLite's exclusive mode would block online backups, and its normal mode would let a second
 // server in. flock does neither, and is independent of SQLite's own locks.
 #include "claim.h"
+#include "access.h"
 #include "header.h"
 
 #include "bridge/clock.h"
@@ -27,52 +28,76 @@ static bool check_directory(const char *location) {
         snprintf(path, sizeof path, "%s", location);
     const char *directory = dirname(path);
     if (eaccess(directory, W_OK | X_OK) != 0)
-        return log_error("cannot write in the store's directory %s: %s", directory,
-                         strerror(errno));
+        return access_refuse("write in the store's directory", directory, directory);
     return true;
 }
 
-static bool lock_file(const Claim *claim) {
-    struct stat status;
-    if (fstat(claim->descriptor, &status) != 0 || !S_ISREG(status.st_mode))
-        return log_error("the store %s is not a regular file", claim->name);
-    int64_t deadline = clock_ticks() + LOCK_TIMEOUT;
-    while (flock(claim->descriptor, LOCK_EX | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK)
-            return log_error("cannot lock the store %s: %s", claim->name, strerror(errno));
-        if (clock_ticks() > deadline)
-            return log_error("the store %s is in use by another server", claim->name);
-        usleep(LOCK_RETRY_PAUSE);
-    }
-    return true;
-}
-
-// A file named by a mistaken setting may have a password in its name.
-static const char *name_for_log(const char *location, const char *path) {
+const char *claim_name(const char *location, const char *path) {
     return store_path_mistake(location) ? "(a file named by a mistaken setting)" : path;
 }
 
-// Returns the descriptor and fills in the absolute path, or logs one line and returns -1.
-static int open_file(const char *location, int flags, char *path) {
-    int descriptor = open(location, flags | O_CLOEXEC, 0600);
-    if (descriptor >= 0 && realpath(location, path))
-        return descriptor;
-    log_error("cannot open the store %s: %s", name_for_log(location, location), strerror(errno));
-    if (descriptor >= 0)
-        close(descriptor);
-    return -1;
+// Returns whether the path still leads to the open file. stat would ask for the file's times too,
+// which makes Linux update them at every write.
+static bool is_at_path(int descriptor, const char *path) {
+    struct statx ours;
+    struct statx found;
+    if (statx(descriptor, "", AT_EMPTY_PATH, STATX_INO, &ours) != 0)
+        return false;
+    if (statx(AT_FDCWD, path, 0, STATX_INO, &found) != 0)
+        return false;
+    return ours.stx_ino == found.stx_ino && ours.stx_dev_major == found.stx_dev_major &&
+           ours.stx_dev_minor == found.stx_dev_minor;
+}
+
+static bool open_file(Claim *claim, const char *location) {
+    claim->descriptor = open(location, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (claim->descriptor < 0 || !realpath(location, claim->path))
+        return access_refuse("open the store", location, claim_name(location, location));
+    struct stat status;
+    if (fstat(claim->descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        return log_error("the store %s is not a regular file", claim->name);
+    return true;
+}
+
+// Each try opens the file afresh, because a restore that holds the lock replaces the file.
+static bool open_and_lock(Claim *claim, const char *location) {
+    int64_t deadline = clock_ticks() + LOCK_TIMEOUT;
+    while (open_file(claim, location)) {
+        bool locked = flock(claim->descriptor, LOCK_EX | LOCK_NB) == 0;
+        if (!locked && errno != EWOULDBLOCK)
+            return log_error("cannot lock the store %s: %s", claim->name, strerror(errno));
+        if (locked && is_at_path(claim->descriptor, claim->path))
+            return true;
+        if (clock_ticks() > deadline)
+            return log_error(
+                "the store %s is in use by another server, or by a backup or a restore",
+                claim->name);
+        close(claim->descriptor);
+        usleep(LOCK_RETRY_PAUSE);
+    }
+    return false;
+}
+
+// SQLite would say only that the database is read-only, or cannot be opened.
+static bool check_file_beside(const Claim *claim, const char *suffix) {
+    char path[sizeof claim->log_path];
+    char name[sizeof claim->log_path];
+    snprintf(path, sizeof path, "%s%s", claim->path, suffix);
+    snprintf(name, sizeof name, "%s%s", claim->name, suffix);
+    if (eaccess(path, R_OK | W_OK) != 0 && errno == EACCES)
+        return access_refuse("open the store's file", path, name);
+    return true;
 }
 
 bool claim_file(Claim *claim, const char *location) {
     *claim = (Claim){.descriptor = -1, .log_descriptor = -1};
-    claim->name = name_for_log(location, claim->path);
+    claim->name = claim_name(location, claim->path);
     if (!check_directory(location))
         return false;
-    claim->descriptor = open_file(location, O_RDWR | O_CREAT, claim->path);
-    if (claim->descriptor < 0)
+    if (!open_and_lock(claim, location))
         return false;
     snprintf(claim->log_path, sizeof claim->log_path, "%s-wal", claim->path);
-    if (!lock_file(claim))
+    if (!check_file_beside(claim, "-wal") || !check_file_beside(claim, "-shm"))
         return false;
     if (!header_is_empty(claim->descriptor) && !header_is_ours(claim->descriptor))
         return log_error("the store %s is not a bridge-game database", claim->name);
@@ -100,19 +125,6 @@ bool claim_log(Claim *claim) {
     return true;
 }
 
-// Returns whether the path still leads to the open file. stat would ask for the file's times too,
-// which makes Linux update them at every write.
-static bool is_at_path(int descriptor, const char *path) {
-    struct statx ours;
-    struct statx found;
-    if (statx(descriptor, "", AT_EMPTY_PATH, STATX_INO, &ours) != 0)
-        return false;
-    if (statx(AT_FDCWD, path, 0, STATX_INO, &found) != 0)
-        return false;
-    return ours.stx_ino == found.stx_ino && ours.stx_dev_major == found.stx_dev_major &&
-           ours.stx_dev_minor == found.stx_dev_minor;
-}
-
 // cp writes into the file that is there, and then only the header shows that it is a backup.
 bool claim_is_replaced(const Claim *claim) {
     return !is_at_path(claim->descriptor, claim->path) || !header_is_wal_mode(claim->descriptor);
@@ -120,8 +132,9 @@ bool claim_is_replaced(const Claim *claim) {
 
 const char *claim_fault(const Claim *claim) {
     if (claim_is_replaced(claim))
-        return "its file was removed or replaced; move it back, or else stop the server, remove "
-               "the -wal and -shm files, and start it on a backup";
+        return "its file was removed or replaced; move it back, or else stop the server and "
+               "restore "
+               "a backup with bridge-game restore --replace";
     if (!is_at_path(claim->log_descriptor, claim->log_path) ||
         !header_is_log(claim->log_descriptor))
         return "its -wal file was removed or replaced; stop the server with SIGTERM, which saves "
@@ -134,14 +147,9 @@ void claim_release(const Claim *claim) {
     close(claim->descriptor);
 }
 
-bool claim_inspect(const char *location, char path[static PATH_MAX]) {
-    int descriptor = open_file(location, O_RDONLY, path);
-    if (descriptor < 0)
+bool claim_is_mounted_alone(const Claim *claim) {
+    struct statx status;
+    if (statx(claim->descriptor, "", AT_EMPTY_PATH, 0, &status) != 0)
         return false;
-    bool is_ours = header_is_ours(descriptor);
-    close(descriptor);
-    if (!is_ours)
-        return log_error("the store %s is not a bridge-game database",
-                         name_for_log(location, path));
-    return true;
+    return (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 }

@@ -25,5 +25,7 @@ bool claim_is_replaced(const Claim *claim);
 // locks on it.
 void claim_release(const Claim *claim);
 
-// Checks that an existing file is ours, without locking it, and fills in its absolute path.
-bool claim_inspect(const char *location, char path[static PATH_MAX]);
+// Returns whether the file is a mount of its own, as `docker run -v FILE:FILE` makes it.
+bool claim_is_mounted_alone(const Claim *claim);
+// Returns `path`, unless the location is a mistaken setting, which may have a password in it.
+const char *claim_name(const char *location, const char *path);

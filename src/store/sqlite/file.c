@@ -1,5 +1,6 @@
-// The file store: the hash table, written through to SQLite. The file is read only at the start.
+// The file store: the hash table, written through to SQLite. Its games are read only at the start.
 #include "../memory.h"
+#include "../secret.h"
 #include "claim.h"
 #include "rows.h"
 #include "schema.h"
@@ -21,6 +22,8 @@ typedef struct {
     sqlite3_stmt *commit;
     WriteStatements writes;
     char error[256];
+    Store *store;
+    int64_t followed_secret_at; // in seconds
 } File;
 
 static bool run(sqlite3_stmt *statement) {
@@ -80,17 +83,30 @@ static bool probe(Database *database, Draft *draft) {
     return commit_transaction(file, draft);
 }
 
-// Closing a handle normally folds the log into the file.
-static void set_checkpoint_on_close(const File *file, bool checkpoints) {
-    int disabled = checkpoints ? 0 : 1;
-    sqlite3_db_config(file->db.handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, disabled, NULL);
+// Someone may have drawn a new secret with the sqlite3 command.
+static void follow_secret(const File *file) {
+    uint8_t secret[SECRET_SIZE];
+    if (claim_fault(&file->claim))
+        return;
+    if (sqlite_schema_read_secret(&file->db, secret))
+        secret_follow(file->store, secret);
+}
+
+// A sweep comes every second, and on the one thread that may use the handle.
+static bool add_expired(Database *database, Draft *draft, int64_t now) {
+    File *file = (File *)database;
+    if (now != file->followed_secret_at) {
+        follow_secret(file);
+        file->followed_secret_at = now;
+    }
+    return memory_add_expired(database, draft, now);
 }
 
 static void close_file(Database *database) {
     File *file = (File *)database;
     // Our log does not belong in a file that has taken the place of ours.
     if (file->db.handle && claim_is_replaced(&file->claim))
-        set_checkpoint_on_close(file, false);
+        query_set_checkpoint_on_close(&file->db, false);
     query_close(&file->db);
     claim_release(&file->claim);
     table_destroy(&file->memory.table);
@@ -103,7 +119,7 @@ static bool open_handle(File *file) {
         return false;
     // A log that a crash has left must not be folded into a file that we go on to refuse.
     bool has_log = access(file->claim.log_path, F_OK) == 0;
-    set_checkpoint_on_close(file, !has_log);
+    query_set_checkpoint_on_close(&file->db, !has_log);
     sqlite3_busy_timeout(file->db.handle, BUSY_TIMEOUT_MS);
     return query_execute(&file->db, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY");
 }
@@ -116,7 +132,7 @@ static bool check_and_upgrade(const File *file, uint8_t *secret) {
     randombytes_buf(new_secret, sizeof new_secret);
     if (!sqlite_schema_upgrade(&file->db, version, new_secret))
         return false;
-    return sqlite_schema_read_secret(&file->db, secret);
+    return sqlite_schema_require_secret(&file->db, secret);
 }
 
 static bool add_to_table(void *context, const Record *record, int64_t serial) {
@@ -137,7 +153,7 @@ static bool load_games(File *file, int64_t max_games) {
     int64_t capacity = stored > max_games ? stored : max_games;
     if (!memory_init(&file->memory, (uint32_t)capacity))
         return false;
-    return sqlite_rows_read_all(&file->db, add_to_table, file);
+    return sqlite_rows_read_all(&file->db, FORMAT_VERSION, add_to_table, file);
 }
 
 static bool prepare_statements(File *file) {
@@ -156,7 +172,7 @@ static bool commit_and_start_log(File *file) {
                       "PRAGMA journal_mode = WAL;"
                       "PRAGMA journal_size_limit = 16777216;"
                       "PRAGMA user_version;";
-    set_checkpoint_on_close(file, true);
+    query_set_checkpoint_on_close(&file->db, true);
     if (!query_execute(&file->db, sql))
         return false;
     return claim_log(&file->claim);
@@ -188,7 +204,13 @@ Database *file_open(Store *store) {
         close_file(database);
         return NULL;
     }
+    if (claim_is_mounted_alone(&file->claim))
+        log_line("warning: only the file %s is mounted, so its -wal file, which holds the latest "
+                 "games, is lost with the container; mount the directory instead",
+                 file->claim.name);
+    file->store = store;
     database->can_block = true;
+    database->add_expired = add_expired;
     database->commit = commit;
     database->probe = probe;
     database->close = close_file;

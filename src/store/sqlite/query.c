@@ -28,6 +28,11 @@ void query_close(Sqlite *db) {
     db->handle = NULL;
 }
 
+void query_set_checkpoint_on_close(const Sqlite *db, bool checkpoints) {
+    int disabled = checkpoints ? 0 : 1;
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, disabled, NULL);
+}
+
 bool query_execute(const Sqlite *db, const char *sql) {
     if (sqlite3_exec(db->handle, sql, NULL, NULL, NULL) != SQLITE_OK)
         return query_fail(db);

@@ -15,6 +15,9 @@ typedef struct {
 bool query_open(Sqlite *db, const char *path, int flags);
 void query_close(Sqlite *db);
 
+// Closing the last handle on a file normally folds its log into it, and removes the log.
+void query_set_checkpoint_on_close(const Sqlite *db, bool checkpoints);
+
 bool query_execute(const Sqlite *db, const char *sql);
 bool query_prepare(const Sqlite *db, const char *sql, sqlite3_stmt **statement);
 // Runs a query whose result is one number.

@@ -10,10 +10,14 @@
 // comes after them.
 enum { COLUMN_SERIAL = COLUMN_COUNT };
 
-static const char select_sql[] = "SELECT id, status, stepped, attempts, version, expires_at, salt, "
-                                 "bridge, preset, seeded, falls,"
-                                 "       serial"
-                                 "  FROM games";
+static const char *const select_sql[FORMAT_VERSION + 1] = {
+    [1] = "SELECT id, status, stepped, attempts, version, expires_at, salt, bridge, preset,"
+          "       0, '', serial"
+          "  FROM games",
+    [2] = "SELECT id, status, stepped, attempts, version, expires_at, salt, bridge, preset,"
+          "       seeded, falls, serial"
+          "  FROM games",
+};
 
 static const char insert_sql[] = "INSERT INTO games"
                                  "       (id, status, stepped, attempts, version, expires_at, "
@@ -159,9 +163,9 @@ static bool take_each_row(const Sqlite *db, sqlite3_stmt *select, TakeGame *take
     return true;
 }
 
-bool sqlite_rows_read_all(const Sqlite *db, TakeGame *take, void *context) {
+bool sqlite_rows_read_all(const Sqlite *db, int version, TakeGame *take, void *context) {
     sqlite3_stmt *select;
-    if (!query_prepare(db, select_sql, &select))
+    if (!query_prepare(db, select_sql[version], &select))
         return false;
     bool took_all = take_each_row(db, select, take, context);
     sqlite3_finalize(select);

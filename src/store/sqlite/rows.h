@@ -23,7 +23,8 @@ bool sqlite_rows_probe(const Sqlite *db);
 // It returns false to stop, after it has logged one line.
 typedef bool TakeGame(void *context, const Record *record, int64_t serial);
 
-// Gives each game to `take`. Logs one line and returns false on a failure or an impossible game.
-bool sqlite_rows_read_all(const Sqlite *db, TakeGame *take, void *context);
+// Gives `take` each game of a file in that format. Logs one line and returns false on a failure or
+// an impossible game.
+bool sqlite_rows_read_all(const Sqlite *db, int version, TakeGame *take, void *context);
 // Logs that the game with that serial is impossible, and returns false.
 bool sqlite_rows_refuse(const Sqlite *db, int64_t serial);

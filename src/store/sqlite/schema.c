@@ -83,14 +83,18 @@ bool sqlite_schema_upgrade(const Sqlite *db, int version,
 
 bool sqlite_schema_read_secret(const Sqlite *db, uint8_t secret[static SECRET_SIZE]) {
     sqlite3_stmt *query;
-    if (!query_prepare(db, "SELECT secret FROM secret", &query))
+    if (sqlite3_prepare_v2(db->handle, "SELECT secret FROM secret", -1, &query, NULL) != SQLITE_OK)
         return false;
     bool has_row = sqlite3_step(query) == SQLITE_ROW;
     bool found = has_row && sqlite3_column_bytes(query, 0) == SECRET_SIZE;
     if (found)
         memcpy(secret, sqlite3_column_blob(query, 0), SECRET_SIZE);
-    else
-        log_error("the store %s has lost its secret", db->name);
     sqlite3_finalize(query);
     return found;
+}
+
+bool sqlite_schema_require_secret(const Sqlite *db, uint8_t secret[static SECRET_SIZE]) {
+    if (!sqlite_schema_read_secret(db, secret))
+        return log_error("the store %s has lost its secret", db->name);
+    return true;
 }

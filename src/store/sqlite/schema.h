@@ -12,4 +12,7 @@ bool sqlite_schema_check(const Sqlite *db, int *version);
 // Brings the tables from that version to FORMAT_VERSION, inside the caller's transaction. If that
 // version has no secret, the file gets this one.
 bool sqlite_schema_upgrade(const Sqlite *db, int version, const uint8_t secret[static SECRET_SIZE]);
+bool sqlite_schema_require_secret(const Sqlite *db, uint8_t secret[static SECRET_SIZE]);
+
+// Unlike the others, this one fails without a word.
 bool sqlite_schema_read_secret(const Sqlite *db, uint8_t secret[static SECRET_SIZE]);

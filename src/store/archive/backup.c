@@ -1,0 +1,137 @@
+// A file store is copied as it is, in its own format. PostgreSQL's games are read one by one, and
+// written to a new file store.
+#include "../postgres/export.h"
+#include "../sqlite/claim.h"
+#include "../sqlite/schema.h"
+#include "partial.h"
+#include "progress.h"
+#include "source.h"
+
+#include "bridge/log.h"
+#include "bridge/store.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct {
+    Partial partial;
+    char store_name[PATH_MAX];
+    GameCounts counts;
+} Backup;
+
+static bool copy_file(Backup *backup, const char *location) {
+    snprintf(backup->store_name, sizeof backup->store_name, "%s", claim_name(location, location));
+    Source source;
+    bool copied = source_open(&source, location, backup->store_name);
+    if (copied)
+        copied = source_copy(&source, backup->partial.path);
+    source_close(&source);
+    return copied;
+}
+
+// The store may have changed since its snapshot, so it is the copy that is counted.
+static bool count_copy(Backup *backup) {
+    Source copy;
+    bool counted = source_open(&copy, backup->partial.path, backup->partial.target);
+    if (counted)
+        counted = source_count(&copy, &backup->counts);
+    source_close(&copy);
+    return counted;
+}
+
+static bool back_up_file(Backup *backup, const char *location) {
+    if (!copy_file(backup, location))
+        return false;
+    return count_copy(backup);
+}
+
+// A new file store, while it is being filled.
+typedef struct {
+    Sqlite db;
+    WriteStatements statements;
+    GameCounts *counts;
+    Progress progress;
+} NewFile;
+
+// The file is of no use until it is whole, so it needs no journal and no sync on the way.
+static bool begin_new_file(NewFile *file, const char *path, const uint8_t *secret) {
+    if (!query_open(&file->db, path, SQLITE_OPEN_READWRITE))
+        return false;
+    if (!query_execute(&file->db, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN"))
+        return false;
+    if (!sqlite_schema_upgrade(&file->db, 0, secret))
+        return false;
+    return sqlite_rows_prepare(&file->db, &file->statements);
+}
+
+static bool add_to_new_file(void *context, const Record *record) {
+    NewFile *file = context;
+    Row row = {.record = *record, .write = WRITE_INSERT};
+    if (!sqlite_rows_write(&file->statements, &row))
+        return query_fail(&file->db);
+    archive_count_game(file->counts, record);
+    progress_update(&file->progress, file->counts->games);
+    return true;
+}
+
+static bool write_new_file(Backup *backup, PgExport *export) {
+    NewFile file = {
+        .db = {.name = backup->partial.target, .purpose = "write"},
+        .counts = &backup->counts,
+        .progress = progress_start("copying", export->games),
+    };
+    bool written = begin_new_file(&file, backup->partial.path, export->secret);
+    if (written)
+        written = pg_export_games(export, add_to_new_file, &file);
+    if (written)
+        written = query_execute(&file.db, "COMMIT");
+    progress_end(&file.progress);
+    query_close(&file.db);
+    return written;
+}
+
+static bool back_up_postgres(Backup *backup, const char *url) {
+    PgExport export;
+    bool succeeded = pg_export_begin(&export, url);
+    if (succeeded)
+        succeeded = write_new_file(backup, &export);
+    pg_export_end(&export);
+    snprintf(backup->store_name, sizeof backup->store_name, "%s", export.name);
+    // A file that held such a game could be neither served nor restored.
+    if (succeeded && export.impossible > 0)
+        log_line(
+            "warning: left out %lld of the stored games, because no play could have led to them",
+            (long long)export.impossible);
+    return succeeded;
+}
+
+static bool write_and_publish(Backup *backup, const char *location) {
+    bool written;
+    if (store_kind(location) == STORE_POSTGRES)
+        written = back_up_postgres(backup, location);
+    else
+        written = back_up_file(backup, location);
+    if (!written)
+        return false;
+    if (!partial_sync(&backup->partial))
+        return false;
+    return partial_publish(&backup->partial);
+}
+
+bool store_backup(const char *location, const char *target) {
+    if (!archive_check_file_name(target) || !store_check_location(location, "the store"))
+        return false;
+    if (store_kind(location) == STORE_MEMORY)
+        return log_error(
+            "this command copies a file store or PostgreSQL, and --store names neither");
+    if (access(target, F_OK) == 0)
+        return log_error("%s exists, and a backup never replaces a file", target);
+    Backup backup = {0};
+    if (!partial_create(&backup.partial, target))
+        return false;
+    bool succeeded = write_and_publish(&backup, location);
+    partial_release(&backup.partial);
+    if (succeeded)
+        archive_report("backed up", backup.counts, backup.store_name, target);
+    return succeeded;
+}

@@ -1,0 +1,29 @@
+// A file store that is opened only to be read. Nothing in it or beside it changes, and its format
+// is not upgraded. Each function logs one line and returns false if it fails.
+#pragma once
+
+#include "../sqlite/rows.h"
+#include "archive.h"
+
+#include <limits.h>
+
+typedef struct {
+    Sqlite db;
+    int descriptor;
+    char path[PATH_MAX];
+    bool is_served; // A server holds the file.
+    int version;    // source_check sets this.
+} Source;
+
+// Either way, it needs source_close.
+bool source_open(Source *source, const char *location, const char *name);
+void source_close(Source *source);
+
+// Checks all that a server would check before it served the file, and counts the games.
+bool source_check(Source *source, GameCounts *counts);
+// Counts the games without checking them.
+bool source_count(const Source *source, GameCounts *counts);
+// This follows source_check. A format that has no secret is given a random one.
+bool source_read_secret(const Source *source, uint8_t secret[static SECRET_SIZE]);
+// Copies one snapshot, in the format that it has, into an empty file.
+bool source_copy(Source *source, const char *path);

@@ -1,0 +1,84 @@
+// Owners and mounts, which only root can arrange.
+// Needs: --root unshare
+// Release build only.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { dirname } from "node:path";
+import test from "node:test";
+import { command, sqlite } from "../support/archives.js";
+import { fixtureFile } from "../support/fixtures.js";
+import { GAME, refusal, startServer } from "../support/server.js";
+import { scratch } from "../support/tools.js";
+
+const USER = 54321;
+
+/** Options that run a copy of the executable as that user, who cannot reach the build. */
+function asUser() {
+  const directory = scratch();
+  fs.chmodSync(directory, 0o755);
+  fs.copyFileSync(GAME, `${directory}/game`);
+  return { game: `${directory}/game`, uid: USER, gid: USER };
+}
+
+function usersDirectory() {
+  const directory = scratch();
+  fs.chownSync(directory, USER, USER);
+  return directory;
+}
+
+/** Options that run the executable after these commands, with mounts of its own. */
+const afterMounting = (script) => ({
+  under: ["unshare", "--mount", "sh", "-ec", `${script}; exec "$0" "$@"`],
+});
+
+test("a restore gives the file to the directory's owner, or to the old file's", async () => {
+  const store = `${usersDirectory()}/games.db`;
+  await command(0, ["restore", "--store", store, fixtureFile(2)]);
+  await (await startServer(store, [], asUser())).stop();
+  fs.chownSync(store, USER + 1, USER + 2);
+  await command(0, ["restore", "--store", store, "--replace", fixtureFile(1)]);
+  const { uid, gid } = fs.statSync(store);
+  assert.deepEqual([uid, gid], [USER + 1, USER + 2]);
+});
+
+test("a server that may not open a file says who owns it, who it is, and what to do", async () => {
+  for (const suffix of ["", "-wal"]) {
+    const store = `${usersDirectory()}/games.db`;
+    fs.writeFileSync(store + suffix, "", { mode: 0o600 });
+    const line = await refusal(store, [], asUser());
+    assert.match(line, RegExp(`belongs to root .* runs as user ${USER};`));
+    assert.ok(line.endsWith(`sudo chown ${USER} ${store}${suffix}\n`), line);
+  }
+});
+
+for (const [state, signal] of Object.entries({ stopped: "SIGTERM", crashed: "SIGKILL" })) {
+  test(`a ${state} store is backed up from a read-only mount, and from a full disk`, async () => {
+    const [from, mount] = [scratch(), scratch()];
+    const server = await startServer(`${from}/games.db`);
+    await server.create();
+    await server.process.kill(signal);
+    const fill = `mount -t tmpfs -o size=1m none ${mount}; cp ${from}/games.db* ${mount}
+      rm -f ${mount}/*-shm`;
+    for (const limit of [
+      `mount -o remount,ro ${mount}`,
+      `! cat /dev/zero >${mount}/filler 2>/dev/null`,
+    ]) {
+      const copy = `${scratch()}/copy.db`;
+      const args = ["backup", "--store", `${mount}/games.db`, copy];
+      await command(0, args, afterMounting(`${fill}; ${limit}`));
+      assert.equal(sqlite(copy, "SELECT count(*) FROM games"), "1");
+    }
+  });
+}
+
+test("a file that is mounted by itself draws a warning, and its directory draws none", async () => {
+  const store = fixtureFile(2);
+  for (const path of [store, dirname(store)]) {
+    const server = await startServer(store, [], afterMounting(`mount --bind ${path} ${path}`));
+    await server.stop();
+    assert.equal(/warning: .*mount the directory/.test(server.process.err), path === store);
+  }
+  const args = ["restore", "--store", store, "--replace", fixtureFile(1)];
+  const line = await command(1, args, afterMounting(`mount --bind ${store} ${store}`));
+  assert.match(line, /mount its directory instead/);
+});
