@@ -38,7 +38,7 @@ add_part(store SOURCES src/store OFFERS record.h store.h SHARES restore.h secret
 add_part(http SOURCES src/http OFFERS http.h USES common PkgConfig::microhttpd)
 add_part(api SOURCES api OFFERS server.h USES http store PkgConfig::cjson ${unistring})
 
-file(GLOB embedded CONFIGURE_DEPENDS openapi.yaml web/index.html web/assets/*)
+file(GLOB embedded CONFIGURE_DEPENDS openapi.yaml web/*.html web/assets/*)
 add_custom_command(OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=embedded.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake

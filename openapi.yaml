@@ -19,6 +19,7 @@ info:
 
     `HEAD` works wherever `GET` does, and `OPTIONS` answers a CORS preflight with a 204. An unknown
     path gets a `Problem` with status 404, and a method that a path does not take one with 405.
+    A browser that opens an unknown path, and so asks for HTML, gets a page instead.
 
     Later releases may add reply members and error codes, but never a game `status`. An optional
     member is absent, never null.
@@ -238,6 +239,7 @@ paths:
       operationId: getPage
       tags: [service]
       summary: The page to play on
+      description: It is at `/index.html` too.
       responses:
         "200":
           description: The page
@@ -250,7 +252,7 @@ paths:
     get:
       operationId: getAsset
       tags: [service]
-      summary: A script, style sheet or image of the page
+      summary: A script, style sheet, image or manifest of the page
       description: The names belong to the page, and may change with it.
       parameters:
         - { name: name, in: path, required: true, schema: { type: string }, example: main.js }
@@ -261,6 +263,8 @@ paths:
             text/javascript: { schema: { type: string }, example: "export {};\n" }
             text/css: { schema: { type: string }, example: "body { margin: 0; }\n" }
             image/svg+xml: { schema: { type: string }, example: "<svg/>\n" }
+            image/png: {}
+            application/manifest+json: { schema: { type: object }, example: { name: Cross the Bridge } }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
 components:
@@ -304,11 +308,13 @@ components:
           description: The number of tiles. Required unless `bridge` is given, and must then agree.
         seed:
           type: string
-          pattern: "^[A-Za-z0-9._-]{1,64}$"
+          minLength: 1
+          maxLength: 64
           description: |
             On one store, the same `size` and `seed` always give the same bridge and `commitment`.
-            Letter case does not matter, and a whole number up to 2^53 counts as its digits. It
-            cannot be given with `bridge`.
+            It is any text without control characters. Seeds are compared after case folding with
+            NFKC, and a whole number up to 2^53 counts as its digits. It cannot be given with
+            `bridge`.
         bridge:
           type: string
           pattern: "^[UD]{3,20}$"

@@ -3,6 +3,7 @@
 #include "api.h"
 #include "access_log.h"
 #include "errors.h"
+#include "files.h"
 #include "guards/cors.h"
 #include "members.h"
 #include "routes.h"
@@ -67,6 +68,8 @@ static Problem read_body_and_handle(Exchange *exchange) {
 
 static Problem dispatch(Exchange *exchange) {
     Problem problem = find_route(exchange);
+    if (problem == PROBLEM_ROUTE_NOT_FOUND && files_is_for_browser(exchange->request))
+        return files_answer_browser(exchange);
     if (problem)
         return problem;
     if (exchange->request->too_large)

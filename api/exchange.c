@@ -2,6 +2,8 @@
 
 #include "bridge/clock.h"
 
+#include <stdlib.h>
+
 static void on_store_done(StoreOp *op) {
     Exchange *exchange = (Exchange *)((char *)op - offsetof(Exchange, op));
     http_wake(exchange->request);
@@ -30,6 +32,24 @@ Problem exchange_answer(Exchange *exchange, int status, Json json) {
         return PROBLEM_INTERNAL;
     exchange->reply->allocated = json.text;
     reply_set_body(exchange->reply, status, "application/json", json.text, json.size);
+    return PROBLEM_NONE;
+}
+
+bool exchange_open_text(TextBody *body) {
+    *body = (TextBody){0};
+    body->out = open_memstream(&body->text, &body->size);
+    return body->out != NULL;
+}
+
+Problem exchange_answer_text(Exchange *exchange, int status, const char *type, TextBody *body) {
+    bool written = ferror(body->out) == 0;
+    bool closed = fclose(body->out) == 0;
+    if (!written || !closed) {
+        free(body->text);
+        return PROBLEM_INTERNAL;
+    }
+    exchange->reply->allocated = body->text;
+    reply_set_body(exchange->reply, status, type, body->text, body->size);
     return PROBLEM_NONE;
 }
 

@@ -76,5 +76,17 @@ Problem exchange_ask(Exchange *exchange, StoreVerb verb, Handler *then);
 Problem exchange_ask_about_game(Exchange *exchange, StoreVerb verb, Handler *then);
 // Makes the JSON the reply's body.
 Problem exchange_answer(Exchange *exchange, int status, Json json);
+
+// A body that is written with fprintf and the like.
+typedef struct {
+    FILE *out;
+    char *text;
+    size_t size;
+} TextBody;
+
+// Returns false if memory has run out. Otherwise exchange_answer_text must follow.
+bool exchange_open_text(TextBody *body);
+Problem exchange_answer_text(Exchange *exchange, int status, const char *type, TextBody *body);
+
 // Returns the problem, if any, that the store's result means.
 Problem exchange_outcome(Exchange *exchange);

@@ -1,4 +1,5 @@
 // The routes of the files inside the executable: the page, its assets and openapi.yaml.
+#include "files.h"
 #include "embedded.h"
 #include "routes.h"
 
@@ -6,8 +7,13 @@
 
 #include <string.h>
 
+#define HTML "text/html; charset=utf-8"
+#define HOME_MARK "{HOME}"
+
+// The hash is that of the one script inside index.html. A test gives the new one if that changes.
 static const char policy[] =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self' 'sha256-udszXBSIZLzcKHPUN/HIKIeqmvq9Gmf+dqHWmycL6h4='; "
+    "style-src 'self'; img-src 'self'; connect-src 'self'; manifest-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
@@ -20,6 +26,8 @@ static const AssetType asset_types[] = {
     {.extension = ".js", .type = "text/javascript; charset=utf-8"},
     {.extension = ".css", .type = "text/css; charset=utf-8"},
     {.extension = ".svg", .type = "image/svg+xml"},
+    {.extension = ".png", .type = "image/png"},
+    {.extension = ".webmanifest", .type = "application/manifest+json"},
 };
 
 static const EmbeddedFile *find_file(const char *name, size_t length) {
@@ -47,7 +55,7 @@ static Problem show_openapi(Exchange *exchange) {
 }
 
 static Problem show_page(Exchange *exchange) {
-    return answer_file(exchange->reply, file_named("index.html"), "text/html; charset=utf-8");
+    return answer_file(exchange->reply, file_named("index.html"), HTML);
 }
 
 // Returns NULL for a file that is no asset.
@@ -68,9 +76,65 @@ static Problem show_asset(Exchange *exchange) {
     return answer_file(exchange->reply, file, asset_type(file));
 }
 
+// A browser that opens an address asks for HTML before all else. So does Java's HttpURLConnection
+// unless it is told otherwise, but only that goes on to ask for GIFs.
+bool files_is_for_browser(const Request *request) {
+    const char *accept = request->headers[HEADER_ACCEPT];
+    bool reads = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
+    if (!reads || !accept)
+        return false;
+    return strncmp(accept, "text/html", strlen("text/html")) == 0 && !strstr(accept, "image/gif");
+}
+
+// The page may be behind a proxy's prefix, so the way to it is relative: up one folder for each
+// slash after those that the path starts with.
+static void write_way_home(FILE *out, const char *path) {
+    fputs("./", out);
+    for (const char *at = path + strspn(path, "/"); *at; at++) {
+        if (*at == '/')
+            fputs("../", out);
+    }
+}
+
+static void write_lost_page(FILE *out, const char *path) {
+    const EmbeddedFile *file = file_named("lost.html");
+    const char *rest = (const char *)file->data;
+    const char *end = rest + file->size;
+    const char *mark = memmem(rest, file->size, HOME_MARK, strlen(HOME_MARK));
+    while (mark) {
+        fwrite(rest, 1, (size_t)(mark - rest), out);
+        write_way_home(out, path);
+        rest = mark + strlen(HOME_MARK);
+        mark = memmem(rest, (size_t)(end - rest), HOME_MARK, strlen(HOME_MARK));
+    }
+    fwrite(rest, 1, (size_t)(end - rest), out);
+}
+
+static Problem show_lost_page(Exchange *exchange) {
+    TextBody body;
+    if (!exchange_open_text(&body))
+        return PROBLEM_INTERNAL;
+    write_lost_page(body.out, exchange->request->path);
+    reply_add_header(exchange->reply, "Content-Security-Policy", policy);
+    return exchange_answer_text(exchange, 404, HTML, &body);
+}
+
+// Links come out of chat apps with doubled slashes, or with their # as %23. The page mends those.
+Problem files_answer_browser(Exchange *exchange) {
+    const char *rest = exchange->request->path;
+    rest += strspn(rest, "/");
+    if (strncasecmp(rest, "index.html", strlen("index.html")) == 0)
+        rest += strlen("index.html");
+    rest += strspn(rest, "/");
+    if (*rest == '\0' || strncmp(rest, "%23", 3) == 0)
+        return show_page(exchange);
+    return show_lost_page(exchange);
+}
+
 const Route file_routes[] = {
     {.method = "GET", .pattern = "/openapi.yaml", .handle = show_openapi},
     {.method = "GET", .pattern = "/", .handle = show_page, .refuses_doubled_slash = true},
+    {.method = "GET", .pattern = "/index.html", .handle = show_page},
     {.method = "GET", .pattern = "/assets/{name}", .handle = show_asset},
     {0},
 };

@@ -5,5 +5,5 @@
 
 #include <cjson/cJSON.h>
 
-// Sets `*seed` to the clean form of a body's seed, which the caller frees.
+// Sets `*seed` to the clean form of a body's seed. The caller frees that, even after a problem.
 Problem seed_read(cJSON *member, char **seed);

@@ -1,7 +1,6 @@
 // The routes that speak of the service itself.
 #include "routes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static Problem show_health(Exchange *exchange) {
@@ -22,21 +21,11 @@ static Problem show_metrics(Exchange *exchange) {
         .store = api->store,
         .connections = api->http ? http_open_connections(api->http) : 0,
     };
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    TextBody body;
+    if (!exchange_open_text(&body))
         return PROBLEM_INTERNAL;
-    metrics_write(&api->metrics, &gauges, out);
-    bool written = ferror(out) == 0;
-    bool closed = fclose(out) == 0;
-    if (!written || !closed) {
-        free(text);
-        return PROBLEM_INTERNAL;
-    }
-    exchange->reply->allocated = text;
-    reply_set_body(exchange->reply, 200, "text/plain; version=0.0.4; charset=utf-8", text, size);
-    return PROBLEM_NONE;
+    metrics_write(&api->metrics, &gauges, body.out);
+    return exchange_answer_text(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", &body);
 }
 
 const Route service_routes[] = {

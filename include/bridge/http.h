@@ -17,6 +17,7 @@ typedef enum {
     HEADER_FORWARDED_PREFIX,
     HEADER_ORIGIN,
     HEADER_REQUESTED_HEADERS,
+    HEADER_ACCEPT,
     HEADER_COUNT,
 } RequestHeader;
 

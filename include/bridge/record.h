@@ -8,7 +8,7 @@ enum {
     SALT_SIZE = 16,
     COMMITMENT_SIZE = 32,
     SECRET_SIZE = 32,
-    SEED_LIMIT = 64,
+    SEED_LIMIT = 64, // in characters
     FALLS_LIMIT = 24,
     ANY_VERSION = -1,
 };

@@ -57,9 +57,9 @@ static const ProblemInfo problems[] = {
         "The value of after must be a version: a whole number from 0 to 2147483647.",
         "after의 값은 버전, 즉 0부터 2147483647 사이의 정수여야 합니다."),
     [PROBLEM_SEED] = ROW(400, "invalid_seed",
-        "The seed must be 1 to 64 ASCII letters, digits, '-', '_' or '.', such as \"2027-01-01\", "
+        "The seed must be 1 to 64 characters with no control character, such as \"2027-01-01\", "
         "and cannot be given with a bridge.",
-        "시드는 \"2027-01-01\"처럼 영문자, 숫자, '-', '_', '.'로 된 1~64자여야 하며, "
+        "시드는 \"2027-01-01\"처럼 제어 문자가 없는 1~64자여야 하며, "
         "bridge와 함께 보낼 수 없습니다."),
     [PROBLEM_BRIDGE] = ROW(400, "invalid_bridge",
         "The bridge must be 3 to 20 upper-case letters, each U or D.",

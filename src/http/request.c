@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const char *const header_names[HEADER_COUNT] = {
+    [HEADER_ACCEPT] = "Accept",
     [HEADER_ACCEPT_LANGUAGE] = "Accept-Language",
     [HEADER_CONTENT_ENCODING] = "Content-Encoding",
     [HEADER_FORWARDED_FOR] = "X-Forwarded-For",

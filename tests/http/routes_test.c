@@ -1,6 +1,8 @@
 // Paths, methods, languages and CORS.
 #include "http.h"
 
+#include <sodium.h>
+
 TEST(every_get_has_its_type_and_a_head) {
     const char *rows[][3] = {
         {"/healthz", "application/json", "ok"},
@@ -9,6 +11,8 @@ TEST(every_get_has_its_type_and_a_head) {
         {"/openapi.yaml", "application/yaml", "version: " BRIDGE_GAME_VERSION "\n"},
         {"/?from=mail", "text/html; charset=utf-8", "<!doctype html>"},
         {"/assets/main.js", "text/javascript; charset=utf-8", "import"},
+        {"/assets/app.webmanifest", "application/manifest+json", "start_url"},
+        {"/index.html", "text/html; charset=utf-8", "<meta property=\"og:description\""},
         {new_game("UUU"), "application/json", "playing"},
     };
     EACH(row, rows) {
@@ -29,6 +33,31 @@ TEST(an_unknown_path_is_a_404) {
                            "///games",      "//metrics"};
     EACH(path, paths)
         check_problem(get(*path), 404, "route_not_found", *path);
+}
+
+TEST(a_browser_gets_a_page_for_an_unknown_path_and_json_from_the_api) {
+    const char *browser = "Accept: text/html,application/xhtml+xml,*/*;q=0.8";
+    const char *pages[] = {"//", "/%23seed=a&size=3", "/INDEX.HTML%23watch=a"};
+    EACH(path, pages)
+        assert_string_equal(call(*path, .headers = {browser}).body, get("/index.html").body);
+    Reply lost = call("/a/<b>/c", .headers = {browser});
+    assert_int_equal(lost.status, 404);
+    assert_contains(lost.body, "<a href=\"./../../\">");
+    assert_null(strstr(lost.body, "<b>"));
+    assert_problem(call("/games/x", .headers = {browser}), 404, "game_not_found");
+    assert_problem(call("/a", .body = "{}", .headers = {browser}), 404, "route_not_found");
+    const char *java = "Accept: text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2";
+    assert_problem(call("/a", .headers = {java}), 404, "route_not_found");
+}
+
+TEST(the_policy_allows_the_pages_one_inline_script) {
+    Reply page = get("/");
+    const char *script = strstr(page.body, "<script>") + strlen("<script>");
+    uint8_t hash[crypto_hash_sha256_BYTES];
+    char base64[64];
+    crypto_hash_sha256(hash, (const uint8_t *)script, strstr(script, "</script>") - script);
+    sodium_bin2base64(base64, sizeof base64, hash, sizeof hash, sodium_base64_VARIANT_ORIGINAL);
+    assert_contains(header(page, "Content-Security-Policy"), text("'sha256-%s'", base64));
 }
 
 // All that this player knows is the server's address, and how to read.
@@ -132,6 +161,8 @@ int main(void) {
         SERVER_TEST(a_preflight_is_a_204_for_any_id),
         SERVER_TEST(replies_and_errors_are_open_to_any_origin),
         OWN_SERVER_TEST(listed_origins_match_exactly_and_refuse_nobody),
+        SERVER_TEST(a_browser_gets_a_page_for_an_unknown_path_and_json_from_the_api),
+        SERVER_TEST(the_policy_allows_the_pages_one_inline_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,12 +70,32 @@ TEST(a_whole_number_counts_as_its_digits) {
         assert_string_equal(commitment(20, (*row)[0]), commitment(20, text("\"%s\"", (*row)[1])));
 }
 
+TEST(seeds_are_compared_after_case_folding_with_nfkc) {
+    const char *alike[][2] = {
+        {"3학년 2반", "\\uFF13학년\\u3000\\uFF12반"}, // wide digits and a wide space
+        {"한", "\\u1112\\u1161\\u11AB"},              // the letters that macOS sends
+        {"strasse", "STRA\\u00DFE"},
+        {"caf\\u00E9", "CAFE\\u0301"},
+        {"monday", "\\u00A0\\uFF2Donday\\u3000"},
+        {repeated("한", 64), repeated("\\u1112\\u1161\\u11AB", 64)},
+    };
+    EACH(pair, alike)
+        assert_string_equal(commitment(20, text("\"%s\"", (*pair)[0])),
+                            commitment(20, text("\"%s\"", (*pair)[1])));
+    const char *long_name = repeated("😀", 63);
+    assert_string_not_equal(commitment(20, text("\"%sa\"", long_name)),
+                            commitment(20, text("\"%sb\"", long_name)));
+    assert_string_not_equal(commitment(20, "\"3학년 2반\""), commitment(20, "\"3학년 3반\""));
+}
+
 TEST(any_other_seed_is_refused_in_both_languages) {
     const char *seeds[] = {"\"\"",
                            "\" \"",
-                           "\"a b\"",
-                           "\"a/b\"",
-                           "\"다리\"",
+                           "\"\\u3000\\u00A0\"",
+                           "\"a\\tb\"",
+                           "\"a\\u007F\"",
+                           "\"a\\u0085b\"",
+                           text("\"%s\"", repeated("다", 65)),
                            "\"a\\u0000\"",
                            "-1",
                            "1.5",
@@ -208,6 +228,7 @@ int main(void) {
         OWN_SERVER_TEST(a_wait_ends_in_a_404_if_the_game_is_deleted_or_expires),
         SERVER_TEST(no_change_is_missed_when_it_races_with_a_watchers_arrival),
         OWN_SERVER_TEST(watchers_take_at_most_half_of_the_connections),
+        SERVER_TEST(seeds_are_compared_after_case_folding_with_nfkc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

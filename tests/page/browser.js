@@ -29,9 +29,11 @@ export async function open(t, url, { prepare, ...options } = {}) {
   context.on("weberror", (error) => errors.push(error.error()));
   context.on("console", (message) => {
     // The browser itself reports each request that fails, as some here are made to.
-    if (message.type() === "error" && !message.text().startsWith("Failed to load resource")) {
-      errors.push(message.text());
-    }
+    // So does its guess at the style sheets' addresses, made before the page has mended its own.
+    const isFailedRequest = /^(Failed to load resource|Refused to apply style from)/.test(
+      message.text(),
+    );
+    if (message.type() === "error" && !isFailedRequest) errors.push(message.text());
   });
   t.after(async () => {
     await context.close();
@@ -65,23 +67,38 @@ export async function audit(page, name) {
     const path = `${process.env.SCREENSHOTS}/${name}-${screen}.png`;
     if (process.env.SCREENSHOTS) await page.screenshot({ path, animations: "disabled" });
   }
+  if (process.env.SCREENSHOTS) await pictureInOtherLanguage(page, name);
   await page.setViewportSize(before);
+}
+
+async function pictureInOtherLanguage(page, name) {
+  if ((await page.locator("#stage").count()) === 0) return;
+  const switchLanguage = () =>
+    page.evaluate(async () => {
+      const { state, update } = await import(new URL("assets/state.js", location.href));
+      update({ language: state.language === "ko" ? "en" : "ko" });
+    });
+  await switchLanguage();
+  const path = `${process.env.SCREENSHOTS}/${name}-switched.png`;
+  await page.screenshot({ path, animations: "disabled" });
+  await switchLanguage();
 }
 
 export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor();
 
 /** The page's own state, for a test to wait on. */
-const stateOf = (page) =>
+export const stateOf = (page) =>
   page.evaluate(async () => {
     const { state } = await import(new URL("assets/state.js", location.href));
-    return { ...state, notice: undefined };
+    return state;
   });
 
 /** Waits until no request of a game is under way, and returns the game. */
 export function settled(page) {
   return until(async () => {
-    const { screen, game, queue } = await stateOf(page);
-    return screen === "start" ? {} : queue.length === 0 && game;
+    const { screen, game, queue, isGone } = await stateOf(page);
+    if (screen === "start" || isGone) return {};
+    return queue.length === 0 && game;
   }, "the page to settle");
 }
 
@@ -89,7 +106,7 @@ export function settled(page) {
 export async function start(page, bridge) {
   await preset(page, bridge);
   await page.fill("#size", `${bridge.length}`);
-  await page.click("#start");
+  await press(page, "#start");
   return settled(page);
 }
 
@@ -99,12 +116,17 @@ export function preset(page, bridge) {
   return page.route("**/games", (route) => route.continue({ postData }), { times: 1 });
 }
 
-/** Plays with the buttons, at a pace that is never a double tap. */
+/** Clicks after a pause, so that it is never the second half of a double tap. */
+export async function press(page, selector) {
+  await sleep(320);
+  await page.click(selector);
+}
+
+/** Plays with the buttons. */
 export async function click(page, actions) {
   let game;
   for (const action of actions) {
-    await sleep(260);
-    await page.click(`#${action}`);
+    await press(page, `#${action}`);
     game = await settled(page);
   }
   return game;
@@ -130,7 +152,7 @@ export async function centreOf(page, selector) {
 
 /** A server of the test's own. Returns its address. */
 export async function listen(t, handler) {
-  const other = createServer(handler).listen(0, "127.0.0.1");
+  const other = createServer(handler).listen(0, "127.0.0.1").unref();
   await once(other, "listening");
   t.after(() => {
     other.close();
@@ -139,14 +161,32 @@ export async function listen(t, handler) {
   return `http://127.0.0.1:${other.address().port}`;
 }
 
-/** Returns the address of the server's page under a proxy's path prefix. */
+/** Returns the address of the server's page under a proxy that strips the prefix /play. */
 export async function underPrefix(t, server) {
   const proxy = await listen(t, (incoming, outgoing) => {
     const { url, method, headers } = incoming;
-    if (!url.startsWith("/play/")) return outgoing.writeHead(404).end();
+    if (!url.startsWith("/play")) return outgoing.writeHead(404).end();
     const passOn = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
-    const sent = request(server.url + url.slice("/play".length), { method, headers }, passOn);
+    const sent = request(server.url + url.replace(/^\/play\/?/, "/"), { method, headers }, passOn);
     incoming.pipe(sent.on("error", () => outgoing.destroy()));
   });
   return `${proxy}/play/`;
 }
+
+/** Plays the page's game on the server, and shows the page the outcome. */
+export async function playOut(server, page, actions) {
+  await server.play(await settled(page), actions);
+  await page.reload();
+  return settled(page);
+}
+
+/** Returns the text that a button offers to share. */
+export async function sharedBy(page, button) {
+  await press(page, button);
+  await page.waitForSelector("#sheet");
+  const text = await page.textContent("#shared");
+  await press(page, "#close");
+  return text;
+}
+
+export const wrong = (side) => (side === "U" ? "D" : "U");

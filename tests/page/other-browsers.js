@@ -35,7 +35,7 @@ for (const [driver, capabilities] of Object.entries({
     const evaluate = (value) => command("/execute/sync", { script: `return ${value}`, args: [] });
     const text = (id) => evaluate(`document.getElementById("${id}").textContent`);
     const click = async (id) => {
-      await sleep(300);
+      await sleep(350);
       await until(() =>
         evaluate(`document.querySelector("#${id}:not([hidden], [aria-disabled=true])")`),
       );
@@ -52,7 +52,7 @@ for (const [driver, capabilities] of Object.entries({
     const seed = "other-browsers";
     const way = await server.wayOf(seed, 6);
 
-    await command("/url", { url: `${server.url}/#seed=${seed}&size=6` });
+    await command("/url", { url: `${server.url}/index.html/%23seed=${seed}&size=6` });
     await click("start");
     for (const side of way.slice(0, 3)) await click(side);
     await click(way[3] === "U" ? "D" : "U");
@@ -60,10 +60,10 @@ for (const [driver, capabilities] of Object.entries({
     await command("/refresh", {});
     await click("R");
     await type(way.slice(0, 4).toLowerCase());
-    await until(async () => (await text("progress")) === "4 / 6");
+    await until(async () => (await text("status")).includes("4 of 6"));
     for (const side of way.slice(4)) await click(side);
     await until(async () => (await text("verdict")).includes("Checked"));
-    assert.equal(await text("outcome"), "Result: success\nAttempts: 2");
+    assert.equal(await text("advice"), "You crossed all 6 tiles in 2 attempts.");
     if (process.env.SCREENSHOTS) {
       await sleep(2500);
       writeFileSync(
@@ -74,6 +74,6 @@ for (const [driver, capabilities] of Object.entries({
     }
     await click("share");
     await until(() => evaluate("document.querySelector('#sheet').open"));
-    assert.match(await evaluate("document.querySelector('#shared').value"), /\n🟩🟩🟩💥\n/);
+    assert.match(await text("shared"), /\n🟩🟩🟩💥\n/);
   });
 }

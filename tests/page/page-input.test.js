@@ -5,94 +5,209 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
-import { sleep } from "../support/tools.js";
-import { centreOf, click, delayTurns, open, preset, settled, shows, start } from "./browser.js";
+import { seeded, sleep, times, until } from "../support/tools.js";
+import { centreOf, open, preset, settled, shows, start, stateOf } from "./browser.js";
+import { Fingers, holdTurns } from "./fingers.js";
 
 const server = await startServer("memory");
 
-const TOUCH = { hasTouch: true, isMobile: true };
 const movesOf = ({ steps }) => steps.map(({ move }) => move).join("");
 
-async function type(page, keys, gapMs) {
-  for (const key of keys) await Promise.all([page.keyboard.press(key), sleep(gapMs)]);
-  return settled(page);
+async function openWithFingers(t, options) {
+  const page = await open(t, server.url, { hasTouch: true, isMobile: true, ...options });
+  return { page, fingers: await Fingers.on(page) };
 }
 
-async function tap(page, spots, gapMs) {
-  for (const spot of spots) await Promise.all([page.touchscreen.tap(...spot), sleep(gapMs)]);
-  return settled(page);
-}
-
-/** From inside the page, so that a busy machine cannot stretch the gap. */
-const doubleTap = (page, first, second = first) =>
-  page.evaluate(
-    async (ids) => {
-      const [early, late] = ids.map(() => new MouseEvent("click", { bubbles: true }));
-      document.getElementById(ids[0]).dispatchEvent(early);
-      await new Promise((resolve) => setTimeout(resolve, 100));
-      document.getElementById(ids[1]).dispatchEvent(late);
-    },
-    [first, second],
-  );
-
-test("presses 250 ms apart on new tiles all count", async (t) => {
-  const page = await open(t, server.url);
-  await start(page, "UDUDUD");
-  assert.equal(movesOf(await type(page, "udu", 250)), "UDU");
-});
-
-for (const [gapMs, replyMs] of [
-  [100, 0],
-  [100, 500],
-  [450, 700],
-]) {
-  test(`a replay counts in full, ${gapMs} ms apart with replies in ${replyMs} ms`, async (t) => {
-    const page = await open(t, server.url, TOUCH);
-    const game = await start(page, "UUDDUDU");
-    const spots = { u: await centreOf(page, "#U"), d: await centreOf(page, "#D") };
-    await server.play(game, "UUDDD");
-    await page.reload();
-    await settled(page);
-    const sent = await delayTurns(page, replyMs);
-    assert.equal((await type(page, "ruuddd", gapMs)).status, "fell");
-    await page.click("#R");
-    const taps = [..."uuddu"].map((key) => spots[key]);
-    assert.equal(movesOf(await tap(page, taps, gapMs)), "UUDDU");
-    assert.equal(sent.join(""), "RUUDDDRUUDDU");
-  });
-}
-
-test("a press for a new tile that is not drawn yet is dropped", async (t) => {
-  const page = await open(t, server.url);
-  await start(page, "UDUD");
-  const sent = await delayTurns(page, 900);
-  await type(page, "udd", 100);
-  assert.deepEqual(sent, ["U"]);
-});
-
-test("a double tap acts once, also when its button gives way to another", async (t) => {
-  const page = await open(t, server.url);
-  await preset(page, "UUD");
-  await doubleTap(page, "start", "U");
-  assert.equal((await settled(page)).version, 0);
-  await sleep(300);
-  await doubleTap(page, "U");
-  assert.equal((await settled(page)).version, 1);
-  await click(page, "D");
-  await page.waitForSelector("#R[aria-disabled=false]");
-  await doubleTap(page, "R", "D");
-  assert.equal((await settled(page)).version, 3);
-});
-
-test("a fall or a win drops what is queued", async (t) => {
-  const page = await open(t, server.url);
-  await server.play(await start(page, "UDUD"), "UDUU");
+/** Opens a game on which those actions have been played already. */
+async function openGame(t, bridge, actions, options) {
+  const { page, fingers } = await openWithFingers(t, options);
+  const game = await server.play(await start(page, bridge), actions);
   await page.reload();
   await settled(page);
-  const sent = await delayTurns(page, 600);
-  assert.equal((await type(page, "ruuud", 100)).status, "fell");
-  assert.equal((await type(page, "rududdu", 100)).status, "won");
-  assert.equal(sent.join(""), "RUURUDUD");
+  return { page, fingers, game };
+}
+
+async function type(page, keys, gapMs) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await sleep(gapMs);
+  }
+  return settled(page);
+}
+
+test("two thumbs whose touches overlap lose no move, from Retry on", async (t) => {
+  const { page, fingers } = await openGame(t, "UDUDUD", "UDUDD");
+  let previous;
+  for (const action of "RUDUDU") {
+    const finger = await fingers.down(`#${action}`, 60);
+    if (previous !== undefined) await fingers.up(previous, 20);
+    previous = finger;
+  }
+  await fingers.up(previous, 20);
+  assert.equal(movesOf(await settled(page)), "UDUDU");
+});
+
+test("a run of taps 200 ms apart counts in full on tried tiles, and by halves on new ones", async (t) => {
+  const { page, fingers } = await openGame(t, "U".repeat(12), "UUUD");
+  await fingers.tap("#R");
+  const versions = [];
+  while (versions.length < 9) {
+    await fingers.tap("#U", 200);
+    versions.push((await settled(page)).steps.length);
+  }
+  assert.deepEqual(versions, [1, 2, 3, 4, 4, 5, 5, 6, 6]);
+});
+
+test("a slip in a tapped replay costs one attempt, however long the taps go on", async (t) => {
+  const { page, fingers } = await openGame(t, "UDUDUDUD", "UDUDUDD");
+  await fingers.tap("#R");
+  for (const side of `UU${"UD".repeat(8)}`) {
+    await fingers.tap(`#${side}`, 250);
+    await settled(page);
+  }
+  const game = await settled(page);
+  assert.deepEqual([game.status, game.attempts, movesOf(game)], ["fell", 2, "UU"]);
+});
+
+test("a double tap on any control that goes on acts once", async (t) => {
+  const { page, fingers } = await openWithFingers(t);
+  const doubleTap = async (selector) => {
+    const spot = await centreOf(page, selector);
+    await fingers.tap(spot);
+    await until(() => page.isHidden(selector));
+    await settled(page);
+    await fingers.tap(spot, 200);
+    await sleep(100);
+    return settled(page);
+  };
+  const play = async (action) => {
+    await fingers.tap(`#${action}`);
+    await settled(page);
+  };
+  await preset(page, "UUUUU");
+  assert.equal((await doubleTap("#start")).version, 0);
+  await play("D");
+  assert.equal((await doubleTap("#R")).version, 2);
+  await play("D");
+  await fingers.tap("#home");
+  assert.equal((await doubleTap("#continue")).status, "fell");
+  assert.equal((await doubleTap("#Q")).status, "quit");
+  assert.equal(await page.isVisible("#sheet"), false);
+  const next = await doubleTap("#again");
+  assert.deepEqual([next.size, next.version], [5, 0]);
+  await fingers.tap("#home");
+  assert.equal(await page.inputValue("#size"), "5");
+});
+
+test("a double tap on a card below is dropped, whatever the new screen puts under it", async (t) => {
+  const { page, fingers } = await openWithFingers(t, { viewport: { width: 360, height: 500 } });
+  const spot = await centreOf(page, "#U");
+  const [, y] = await centreOf(page, "#play-today");
+  await page.evaluate((by) => scrollBy(0, by), y - spot[1]);
+  await fingers.tap(spot);
+  await shows(page, "#headline", "Tile 1 of 10");
+  await fingers.tap(spot, 200);
+  assert.equal((await settled(page)).version, 0);
+});
+
+test("during a slow Retry, taps on it do nothing, and moves are shown as they queue", async (t) => {
+  const { page, fingers } = await openGame(t, "UDUD", "UDD");
+  const turns = await holdTurns(page);
+  for (const action of "RRRUDUD") await fingers.tap(`#${action}`, 400);
+  assert.deepEqual(
+    await page.locator(".chosen").evaluateAll((all) => all.map((tile) => tile.dataset.side)),
+    [..."UDU"],
+  );
+  while ((await stateOf(page)).queue.length > 0) await turns.release();
+  assert.equal(turns.sent.join(""), "RUDU");
+});
+
+test("for random taps and reply delays, only the moves that were meant are sent", async (t) => {
+  const random = seeded(21);
+  for (let round = 0; round < 4; round++) {
+    const bridge = times(12, () => "UD"[random(2)]).join("");
+    const { page, fingers } = await openGame(t, bridge, "");
+    const turns = await holdTurns(page);
+    // This is what the player has been shown, and what they have asked for since.
+    const seen = { tile: 0, tried: 0, hasFallen: false };
+    const lastMeantAt = { U: -Infinity, D: -Infinity };
+    const expected = [];
+    let asked = [];
+
+    for (let step = 0; step < 120 && seen.tile < bridge.length; step++) {
+      if (asked.length > 0 && random(5) < 2) {
+        const action = asked.shift();
+        await turns.release();
+        expected.push(action);
+        seen.tried = Math.max(seen.tried, action === "R" ? 0 : seen.tile + 1);
+        seen.hasFallen = action !== "R" && action !== bridge[seen.tile];
+        seen.tile = action === "R" || seen.hasFallen ? 0 : seen.tile + 1;
+        if (seen.hasFallen) asked = [];
+        continue;
+      }
+      const gapMs = [40, 120, 200, 280, 320, 700][random(6)];
+      const isRetrying = asked[0] === "R";
+      if (seen.hasFallen && !isRetrying && random(4) === 0) {
+        await fingers.tap("#R", 400);
+        asked.push("R");
+        continue;
+      }
+      const tile = seen.tile + asked.filter((action) => action !== "R").length;
+      const side = (random(6) > 0 && bridge[tile]) || "UD"[random(2)];
+      await fingers.tap(`#${side}`, gapMs);
+      const canMove = !seen.hasFallen || isRetrying;
+      const isDeliberate = asked.length === 0 && fingers.now - lastMeantAt[side] >= 300;
+      if (canMove && (tile < seen.tried || isDeliberate)) {
+        asked.push(side);
+        lastMeantAt[side] = fingers.now;
+      }
+    }
+    if (seen.tile < bridge.length) expected.push(...asked.slice(0, 1));
+    await until(() => turns.sent.length >= expected.length);
+    assert.equal(turns.sent.join(""), expected.join(""), `round ${round}`);
+    assert.ok(expected.length >= bridge.length);
+  }
+});
+
+test("a replay by keys counts in full, and a fall or a win drops what is queued", async (t) => {
+  const { page } = await openGame(t, "UDUD", "UDUU");
+  const turns = await holdTurns(page);
+  for (const keys of ["ruuud", "rududdu"]) {
+    for (const key of keys) await page.keyboard.press(key);
+    while ((await stateOf(page)).queue.length > 0) await turns.release();
+  }
+  assert.equal(turns.sent.join(""), "RUURUDUD");
+});
+
+test("when a game expires, taps go on doing nothing, and the message stays", async (t) => {
+  const { page, fingers, game } = await openGame(t, "UUUU", "U");
+  await server.send("DELETE", `/games/${game.id}`);
+  const games = await server.metric("bridge_games_live");
+  for (const side of "UUDUD") {
+    await fingers.tap(`#${side}`, 400);
+    await shows(page, "#headline", "This game is gone");
+  }
+  assert.equal(await server.metric("bridge_games_live"), games);
+});
+
+test("the page stays where it is under spare arrows, and under a finger", async (t) => {
+  const { page, fingers } = await openGame(t, "UUU", "", { viewport: { width: 360, height: 500 } });
+  await type(page, Array(4).fill("ArrowDown"), 150);
+  await shows(page, "#headline", "You fell");
+  assert.equal(await page.evaluate(() => scrollY), 0);
+  await page.evaluate(() => scrollTo(0, 30));
+  for (const action of "RU") await fingers.tap(`#${action}`);
+  assert.equal((await settled(page)).version, 3);
+  assert.equal(await page.evaluate(() => scrollY), 30);
+});
+
+test("a preview that was swiped starts with the player in view", async (t) => {
+  const page = await open(t, server.url, { reducedMotion: "reduce" });
+  await page.fill("#size", "20");
+  await page.$eval("#scene", (scene) => scene.scrollTo(500, 0));
+  await page.click("#start");
+  await settled(page);
+  assert.equal(await page.$eval("#scene", (scene) => scene.scrollLeft), 0);
 });
 
 test("a held key acts once, Enter included", async (t) => {
@@ -102,70 +217,11 @@ test("a held key acts once, Enter included", async (t) => {
   for (const [index, key] of ["u", "ArrowUp", "Enter", "Space"].entries()) {
     for (let repeat = 0; repeat < 3; repeat++) {
       await page.keyboard.down(key);
-      await sleep(300);
+      await sleep(320);
     }
     await page.keyboard.up(key);
     assert.equal((await settled(page)).version, index + 1, key);
   }
-});
-
-for (const [gapMs, replyMs] of [
-  [100, 0],
-  [400, 0],
-  [450, 600],
-]) {
-  test(`tapping on and on, ${gapMs} ms apart with replies in ${replyMs} ms, never quits`, async (t) => {
-    const page = await open(t, server.url, TOUCH);
-    await start(page, "DDUDDD");
-    await click(page, "DD");
-    const sent = await delayTurns(page, replyMs);
-    await sleep(260);
-    await tap(page, Array(Math.round(4000 / gapMs)).fill(await centreOf(page, "#D")), gapMs);
-    assert.match(sent.join(""), /^DR[DR]*$/);
-  });
-}
-
-test("tapping on and on, or Enter, never clears a result", async (t) => {
-  const page = await open(t, server.url, TOUCH);
-  await start(page, "DDD");
-  await tap(page, Array(8).fill(await centreOf(page, "#D")), 400);
-  await type(page, Array(5).fill("Enter"), 300);
-  await shows(page, "#outcome", "success");
-  await page.click("#leave");
-  await start(page, "UUU");
-  await click(page, "D");
-  await page.waitForSelector("#Q[aria-disabled=false]");
-  await tap(page, Array(8).fill(await centreOf(page, "#Q")), 300);
-  await shows(page, "#outcome", "failure");
-  assert.equal(await page.isVisible("#sheet"), false);
-});
-
-test("taps that began before Quit came under them do not quit", async (t) => {
-  const page = await open(t, server.url, TOUCH);
-  await start(page, "UUU");
-  await click(page, "D");
-  const quit = await centreOf(page, "#Q");
-  await click(page, "R");
-  await delayTurns(page, 600);
-  await page.keyboard.press("d");
-  assert.equal((await tap(page, Array(8).fill(quit), 400)).status, "fell");
-  await sleep(1500);
-  assert.equal((await tap(page, [quit], 0)).status, "quit");
-});
-
-test("a fall is on show before a tap can retry it", async (t) => {
-  const page = await open(t, server.url);
-  await start(page, "UUU");
-  const shownMs = await page.evaluate(async () => {
-    const wait = () => new Promise((resolve) => setTimeout(resolve, 10));
-    document.getElementById("D").click();
-    while (document.body.dataset.phase !== "fell") await wait();
-    const fellAt = performance.now();
-    for (; document.body.dataset.phase === "fell"; await wait())
-      document.getElementById("R").click();
-    return performance.now() - fellAt;
-  });
-  assert.ok(shownMs > 500, `${shownMs}`);
 });
 
 test("shortcuts follow the letter on Latin layouts, and the position on others", async (t) => {
@@ -182,43 +238,36 @@ test("shortcuts follow the letter on Latin layouts, and the position on others",
     ["é", "KeyQ", 4],
     ["q", "KeyA", 5],
   ]) {
+    await sleep(320);
     await page.dispatchEvent("body", "keydown", { key, code });
     assert.equal((await settled(page)).version, version, `${key} at ${code}`);
   }
 });
 
-test("arrow keys scroll the page where they make no move", async (t) => {
-  const page = await open(t, server.url, { viewport: { width: 640, height: 360 } });
-  await start(page, "DUU");
-  await type(page, ["ArrowDown", "ArrowDown"], 400);
-  assert.equal(await page.evaluate(() => scrollY), 0);
-  await page.keyboard.press("ArrowDown");
-  await page.waitForFunction(() => scrollY > 0);
-});
-
-test("the keyboard alone plays a game", async (t) => {
+test("the keyboard alone plays a game, and Enter never clears a result", async (t) => {
   const page = await open(t, server.url);
   await preset(page, "UDDU");
-  const press = async (...keys) => {
-    for (const key of keys) await type(page, [key], 300);
+  const focusAfter = async (...keys) => {
+    for (const key of keys) await type(page, [key], 320);
     return page.evaluate(() => document.activeElement.id);
   };
-  assert.equal(await press("Tab", "Tab", "Tab", "Enter"), "U");
-  assert.equal(await press("ArrowUp", "ArrowDown", "u"), "R");
-  assert.equal(await press("d", "r", "Alt+d"), "U");
-  assert.equal(await press("u", "d", "Space", "q"), "outcome");
-  await shows(page, "#advice", "You quit on attempt 2");
-  assert.equal(await press("Tab", "Enter"), "start");
+  assert.equal(await focusAfter(...Array(6).fill("Tab")), "start");
+  assert.equal(await focusAfter("Enter", "Enter"), "scene");
+  await focusAfter("ArrowUp", "ArrowDown", "u", "d", "r", "Alt+d", "u", "u");
+  assert.equal(await focusAfter("q", "Enter", "Enter"), "headline");
+  await shows(page, "#advice", "after 2 attempts");
+  assert.equal(await page.$eval("#headline", (it) => getComputedStyle(it).outlineStyle), "solid");
 });
 
 test("twenty tiles by touching them, on a 360 px screen", async (t) => {
-  const page = await open(t, server.url, { ...TOUCH, reducedMotion: "reduce" });
+  const { page, fingers } = await openWithFingers(t, { reducedMotion: "reduce" });
   const bridge = "UDDUU".repeat(4);
   await start(page, bridge);
   for (const [tile, side] of [...bridge].entries()) {
     const { x, y, width } = await page.locator(`.next[data-side=${side}]`).boundingBox();
     assert.ok(x >= 0 && x + width <= 360 && width >= 36, `tile ${tile} is at ${x}`);
-    assert.equal((await tap(page, [[x + width / 2, y + 20]], 300)).version, tile + 1);
+    await fingers.tap([x + width / 2, y + 20]);
+    assert.equal((await settled(page)).version, tile + 1);
   }
-  await shows(page, "#headline", "You made it");
+  await shows(page, "#headline", "Success");
 });

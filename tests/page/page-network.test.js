@@ -6,12 +6,24 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { GAME, startServer } from "../support/server.js";
 import { output, scratch, sleep, until } from "../support/tools.js";
-import { audit, click, delayTurns, open, openTab, settled, shows, start } from "./browser.js";
+import {
+  audit,
+  click,
+  delayTurns,
+  open,
+  openTab,
+  playOut,
+  press,
+  settled,
+  shows,
+  start,
+} from "./browser.js";
 
 const server = await startServer("memory");
 
 const versionOf = async (game) => (await server.read(game)).json.version;
-const offered = (page) => page.locator("#games button").allTextContents();
+const offered = async (page) =>
+  (await page.locator("#games small").allTextContents()).map((text) => text.split(" · ")[0]);
 
 test("a reload resumes the game, whose id is not in the address", async (t) => {
   const page = await open(t, server.url);
@@ -31,20 +43,20 @@ test("no tab erases another's game, and the start screen offers every unfinished
   const b = await openTab(a.context(), server.url);
   await start(b, "UDUD");
   await click(b, "UD");
-  await a.click("#leave");
+  await a.click("#home");
   await start(a, "DDDDD");
-  await a.click("#leave");
+  await a.click("#home");
   const reopened = await open(t, server.url, { storageState: await a.context().storageState() });
   assert.deepEqual((await offered(reopened)).sort(), [
-    "Continue: 0 of 5 tiles, attempt 1",
-    "Continue: 2 of 4 tiles, attempt 1",
+    "Attempt 1: 0 of 5 crossed",
+    "Attempt 1: 2 of 4 crossed",
   ]);
   await audit(reopened, "unfinished");
   await reopened.click("text=2 of 4");
   await settled(reopened);
   await click(reopened, "UD");
   await shows(reopened, "#verdict", "Checked");
-  await reopened.click("#leave");
+  await reopened.click("#home");
   assert.equal((await offered(reopened)).length, 1);
 });
 
@@ -61,7 +73,97 @@ test("a game saved by release 1.0 is offered, and one that has expired is not", 
     { id, commitment },
   );
   await page.reload();
-  await until(async () => `${await offered(page)}` === "Continue: 0 of 4 tiles, attempt 1");
+  await until(async () => `${await offered(page)}` === "Attempt 1: 0 of 4 crossed");
+});
+
+test("what release 1.1 saved is kept, and its game that began a day ahead now counts", async (t) => {
+  const page = await open(t, server.url);
+  await page.clock.setFixedTime("2027-05-03T12:00:00");
+  const { id, commitment } = await server.createSeeded("2027-05-03");
+  const common = { commitment, size: 10, falls: [], expires_at: "2090-01-01T00:00:00Z", tried: 0 };
+  const won = (day, attempts) => ({
+    ...common,
+    id: day,
+    commitment: day,
+    seed: day,
+    day,
+    attempts,
+  });
+  const saved = {
+    "day:2027-05-01": { ...won("2027-05-01", 4), status: "won", crossed: 10 },
+    "day:2027-05-02": { ...won("2027-05-02", 3), status: "won", crossed: 10 },
+    [`game:${id}`]: {
+      ...common,
+      id,
+      seed: "2027-05-03",
+      status: "playing",
+      attempts: 1,
+      crossed: 0,
+    },
+  };
+  await page.evaluate((entries) => {
+    for (const [name, value] of Object.entries(entries)) {
+      localStorage.setItem(`bridge-game:/:${name}`, JSON.stringify(value));
+    }
+  }, saved);
+  await page.reload();
+  const numbers = () => page.locator("#statistics dd").allTextContents();
+  assert.deepEqual(await numbers(), ["2", "2", "2", "2", "3"]);
+  await page.click("text=Continue today’s bridge");
+  assert.equal((await settled(page)).id, id);
+  await playOut(server, page, await server.wayOf("2027-05-03", 10));
+  assert.deepEqual(await numbers(), ["3", "3", "3", "3", "1"]);
+});
+
+test("unfinished games are told apart and removed, below today's bridge", async (t) => {
+  const page = await open(t, `${server.url}/#seed=Monday&size=8`);
+  await page.click("#start");
+  await settled(page);
+  await page.click("#home");
+  await start(page, "UUUUUUU");
+  await page.click("#home");
+  await page.reload();
+  const names = () => page.locator("#games b").allTextContents();
+  assert.deepEqual((await names()).sort(), ["A bridge of 7 tiles", "Bridge “Monday”"]);
+  assert.equal(await page.inputValue("#size"), "7");
+  const top = async (selector) => (await page.locator(selector).boundingBox()).y;
+  assert.ok((await top("#continue")) < 600 && (await top("#daily")) < (await top("#unfinished")));
+  await page.click("li:has-text('Monday') [name=remove]");
+  await page.reload();
+  assert.deepEqual(await names(), ["A bridge of 7 tiles"]);
+});
+
+test("with storage full, it warns, and keeps what it had saved", async (t) => {
+  const page = await open(t, server.url);
+  const game = await start(page, "UUU");
+  await page.evaluate(() => {
+    let filler = 0;
+    for (let size = 2 ** 22; size >= 1; size /= 2) {
+      try {
+        for (;;) localStorage.setItem(`${filler++}`, "x".repeat(size));
+      } catch {
+        // A smaller one may still fit.
+      }
+    }
+  });
+  await click(page, "DRDRDRDRD");
+  await shows(page, "#status", "Not saved");
+  await audit(page, "unsaved");
+  await page.click("#home");
+  await press(page, "#continue");
+  assert.equal((await settled(page)).id, game.id);
+});
+
+test("a link whose saved game has expired starts afresh", async (t) => {
+  const link = `${server.url}/#seed=stale&size=4`;
+  const page = await open(t, link);
+  await page.click("#start");
+  const old = await settled(page);
+  await server.send("DELETE", `/games/${old.id}`);
+  const tab = await openTab(page.context(), link);
+  await tab.click("#start");
+  const fresh = await settled(tab);
+  assert.deepEqual([fresh.commitment, fresh.id === old.id], [old.commitment, false]);
 });
 
 test("it plays with storage blocked", async (t) => {
@@ -122,8 +224,8 @@ test("a hung request is shown, can be tried again at once, and can be left", asy
   await page.click("#D");
   await page.click("#resend");
   await until(() => hung === 3, "the copy", 2);
-  await page.click("#leave");
-  assert.deepEqual(await offered(page), ["Continue: 1 of 3 tiles, attempt 1"]);
+  await page.click("#home");
+  assert.deepEqual(await offered(page), ["Attempt 1: 1 of 3 crossed"]);
   assert.equal(await page.textContent("#message"), "");
   assert.equal(await versionOf(game), 1);
 });
@@ -150,6 +252,8 @@ test("a dropped reply is resent, and moves once", async (t) => {
   await page.click("#U");
   await shows(page, "#message", "Reconnecting");
   await audit(page, "reconnecting");
+  await page.click("#resend");
+  await shows(page, "#message", /Tried at \d\d:\d\d:\d\d\. No answer yet/);
   dropping = false;
   await shows(page, "#headline", "Tile 2 of 3");
   assert.equal(await page.textContent("#message"), "");
@@ -179,11 +283,11 @@ test("a second tab catches up from the 409", async (t) => {
   const first = await open(t, server.url);
   const game = await start(first, "UDD");
   const second = await openTab(first.context(), server.url);
-  await second.click("#games button");
+  await second.click("#continue");
   await shows(second, "#headline", "Tile 1 of 3");
   await click(first, "UD");
   await click(second, "U");
-  await shows(second, "#message", "another tab");
+  await shows(second, "#message", "had moved on");
   await shows(second, "#headline", "Tile 3 of 3");
   await audit(second, "caught-up");
   assert.equal(await versionOf(game), 2);
@@ -194,10 +298,11 @@ test("a game that is gone, a full server and a 429 each get a message and a way 
   const page = await open(t, own.url);
   await own.send("DELETE", `/games/${(await start(page, "UUU")).id}`);
   await click(page, "U");
-  await shows(page, "#message", "expired");
+  await shows(page, "#advice", "expired");
   await audit(page, "expired");
+  await page.click("#home");
   await start(page, "UUU");
-  await page.click("#leave");
+  await page.click("#home");
   await page.click("#start");
   await shows(page, "#notice", /full. Try again in (30|2\d) s/);
   await audit(page, "full");

@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
-import { audit, click, open, settled, shows, start } from "./browser.js";
+import { audit, click, open, settled, shows, start, wrong } from "./browser.js";
 
 const server = await startServer("memory");
 
@@ -22,8 +22,8 @@ const SIZES = [
   [800, 560],
   [1366, 650],
 ];
-const STAGE = `h1, #language, #headline, #advice:not(.unseen), #message, #countdown, #resend, #scene,
-  #pad > *, #chosen, #size, #aside button`;
+const STAGE = `h1, header button, #which, #headline, #advice:not(.unseen), #message, #countdown, #resend,
+  #scene, #length > *, #status, #verdict, #pad button, #actions button`;
 
 /** Runs in the page. Returns what is wrong, and where each control is. */
 function survey(stage) {
@@ -41,7 +41,7 @@ function survey(stage) {
     a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
   const view = new DOMRect(0, 0, innerWidth, innerHeight);
   for (const part of shown(stage)) {
-    const home = part.closest("header, #banner, #scene, #pad, #aside");
+    const home = part.closest("header, #banner, #scene, #strip, #pad, #actions");
     if (!within(box(part), view)) faults.push(`${name(part)} is out of view`);
     if (!within(box(part), box(home))) faults.push(`${name(part)} is out of its place`);
   }
@@ -49,11 +49,11 @@ function survey(stage) {
     if (!within(box(part), box(shown("#scene")[0]))) faults.push(`${name(part)} is cut off`);
   }
   const parts = shown(`${stage}, #cards :is(h2, p, dt, dd, button, pre, summary)`).filter(
-    (part) => !part.closest("details:not([open]) > p"),
+    (part) => !part.closest("details:not([open]) > :not(summary)"),
   );
   for (const [index, a] of parts.entries()) {
     const spills = a.scrollWidth > a.clientWidth + 1 || a.scrollHeight > a.clientHeight + 2;
-    if (spills && a.matches("button, #outcome")) faults.push(`${name(a)} spills`);
+    if (spills && a.matches("button")) faults.push(`${name(a)} spills`);
     for (const b of parts.slice(index + 1)) {
       const lines = [...b.getClientRects()];
       const overlap = [...a.getClientRects()].some((line) => lines.some((it) => meet(line, it)));
@@ -119,23 +119,32 @@ for (const locale of ["en-US", "ko-KR"]) {
     const over = await surveyAll(page, "over");
 
     for (const size of first.keys()) {
-      const { start, U, D, R, scene, resend, Q, leave } = {
-        ...first[size],
-        ...waiting[size],
-        ...fell[size],
-      };
-      for (const place of [start, U, D, R, scene, resend]) {
-        assert.ok(!overlap(place, Q) && !overlap(place, over[size].leave));
+      const { U, D } = first[size];
+      for (const places of [first, playing, waiting, fell, over].map((state) => state[size])) {
+        const { U: up, D: down, ...others } = places;
+        assert.deepEqual([up, down], [U, D]);
+        for (const other of Object.values(others))
+          assert.ok(!overlap(other, U) && !overlap(other, D));
       }
-      assert.ok(!overlap(Q, leave));
-      assert.deepEqual(over[size].leave, leave);
+      assert.deepEqual([fell[size].R, over[size].again], [first[size].start, first[size].start]);
+      assert.deepEqual(over[size].share, fell[size].Q);
+      assert.ok(!overlap(fell[size].Q, fell[size].R) && !overlap(fell[size].Q, fell[size].home));
     }
   });
 
   test(`so do the screens of links, in ${locale}`, async (t) => {
     const page = await open(t, `${server.url}/#broken`, { locale, reducedMotion: "reduce" });
     await surveyAll(page, "damaged");
-    await page.goto(`${server.url}/#seed=a&check=wrong&size=20`);
+    await page.goto(`${server.url}/#seed=a`);
+    await surveyAll(page, "no length");
+    await page.goto(`${server.url}/#seed=2099-01-01&size=10`);
+    await surveyAll(page, "invited ahead");
+    await page.click("#start");
+    await server.play(await settled(page), wrong((await server.wayOf("2099-01-01", 10))[0]));
+    await page.reload();
+    await settled(page);
+    await surveyAll(page, "fell on a daily bridge");
+    await page.goto(`${server.url}/#seed=${"긴 이름 ".repeat(12)}&check=wrong&size=20`);
     await surveyAll(page, "invited");
     await page.click("#start");
     await settled(page);
@@ -143,6 +152,7 @@ for (const locale of ["en-US", "ko-KR"]) {
     const game = await server.play(await server.create("UUU"), "DQ");
     await page.goto(`${server.url}/#watch=${(await server.watchPath(game)).split("/")[2]}`);
     await surveyAll(page, "warned");
+    await audit(page, `warned-${locale}`);
     await page.click("#watch");
     await settled(page);
     await surveyAll(page, "watching");
@@ -150,10 +160,34 @@ for (const locale of ["en-US", "ko-KR"]) {
 }
 
 test("the stage's text grows with the reader's, where there is room", async (t) => {
-  const page = await open(t, server.url, { viewport: { width: 1280, height: 1000 } });
+  const page = await open(t, server.url, { viewport: { width: 1280, height: 1200 } });
   await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
   const size = await page.$eval("#advice", (advice) => getComputedStyle(advice).fontSize);
   assert.equal(size, "32px");
+});
+
+test("the flag is whole at 320 px, and the tiles are numbered", async (t) => {
+  const page = await open(t, server.url, { viewport: { width: 320, height: 568 } });
+  const { flagEnd, sceneEnd, number } = await page.evaluate(() => {
+    const goal = document.querySelector(".goal");
+    const { left, width } = getComputedStyle(goal, "::before");
+    return {
+      flagEnd:
+        goal.getBoundingClientRect().left + Number.parseFloat(left) + Number.parseFloat(width),
+      sceneEnd: document.querySelector("#scene").getBoundingClientRect().right,
+      number: getComputedStyle(document.querySelector('[data-tile="3"]'), "::before").content,
+    };
+  });
+  assert.ok(flagEnd <= sceneEnd);
+  assert.equal(number, '"3"');
+});
+
+test("key hints show in a narrow window, and on a touch screen once a key is pressed", async (t) => {
+  assert.ok(await (await open(t, server.url)).isVisible("#U kbd"));
+  const tablet = await open(t, server.url, { hasTouch: true, isMobile: true });
+  assert.equal(await tablet.isVisible("#U kbd"), false);
+  await tablet.keyboard.press("Shift");
+  assert.ok(await tablet.isVisible("#U kbd"));
 });
 
 test("after Back, the slider and the game agree", async (t) => {
@@ -171,7 +205,7 @@ test("a map of twenty tiles is whole on a desktop", async (t) => {
   const page = await open(t, server.url, { viewport: { width: 1280, height: 800 } });
   await server.play(await start(page, "UD".repeat(10)), "UD".repeat(10));
   await page.reload();
-  await shows(page, "#progress", "20 / 20");
+  await shows(page, "#headline", "Success");
   assert.ok(await page.$eval("#map", (map) => map.scrollWidth <= map.clientWidth));
   await audit(page, "long");
 });

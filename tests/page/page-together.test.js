@@ -12,31 +12,17 @@ import {
   open,
   openTab,
   PLAIN_HOST,
+  playOut,
+  press,
   settled,
+  sharedBy,
   shows,
   start,
   underPrefix,
+  wrong,
 } from "./browser.js";
 
 const server = await startServer("memory");
-
-const wrong = (side) => (side === "U" ? "D" : "U");
-
-/** Plays the page's game on the server, and shows it the outcome. */
-async function playOut(page, actions) {
-  await server.play(await settled(page), actions);
-  await page.reload();
-  return settled(page);
-}
-
-/** Returns the text that a button offers, where the browser has no share sheet. */
-async function sharedBy(page, button) {
-  await page.click(button);
-  await page.waitForSelector("#sheet");
-  const text = await page.inputValue("#shared");
-  await page.click("#close");
-  return text;
-}
 
 const linkIn = (text) => text.split("\n").at(-1);
 const numbers = (page) => page.locator("#statistics dd").allTextContents();
@@ -45,45 +31,113 @@ test("today's bridge follows the local date, keeps its day, and builds a streak"
   const page = await open(t, server.url, { timezoneId: "Asia/Seoul" });
   const begin = async (time) => {
     await page.clock.setFixedTime(`${time}+09:00`);
-    await page.click("#play-today");
+    await press(page, "#play-today");
     return settled(page);
   };
   const first = await begin("2027-02-28T00:30:00");
   assert.equal(first.commitment, (await server.createSeeded("2027-02-28")).commitment);
-  await page.click("#leave");
+  await page.click("#home");
   assert.equal((await begin("2027-02-28T23:58:00")).id, first.id);
   await page.clock.setFixedTime("2027-03-01T00:02:00+09:00");
-  await playOut(page, await server.wayOf("2027-02-28", 10));
-  assert.match(await sharedBy(page, "#share"), /^Cross the Bridge · 2027-02-28\n/);
-  assert.deepEqual(await numbers(page), ["1", "1", "1", "1"]);
+  await playOut(server, page, await server.wayOf("2027-02-28", 10));
+  assert.match(await sharedBy(page, "#share"), /^Cross the Bridge · Bridge of 2027-02-28\n/);
+  assert.deepEqual(await numbers(page), ["1", "1", "1", "1", "1"]);
 
   await begin("2027-03-01T21:29:55");
   const way = await server.wayOf("2027-03-01", 10);
-  await playOut(page, `${wrong(way[0])}R${way}`);
+  await playOut(server, page, `${wrong(way[0])}R${way}`);
   await shows(page, "#next", "opens in 2:30:05");
   await audit(page, "daily-won");
-  await page.click("#leave");
-  await shows(page, "#today", "Result: success · Attempts: 2");
+  await page.click("#home");
+  await shows(page, "#today", "Success in 2 attempts");
   assert.equal(await page.isVisible("#play-today"), false);
-  assert.deepEqual(await numbers(page), ["2", "2", "2", "1"]);
+  assert.deepEqual(await numbers(page), ["2", "2", "2", "2", "1"]);
   assert.match(await sharedBy(page, "#share-today"), /2027-03-01/);
   await audit(page, "daily-done");
 
   await begin("2027-03-02T12:00:00");
-  await playOut(page, `${wrong((await server.wayOf("2027-03-02", 10))[0])}Q`);
-  assert.deepEqual(await numbers(page), ["0", "3", "2", "1"]);
+  await playOut(server, page, `${wrong((await server.wayOf("2027-03-02", 10))[0])}Q`);
+  assert.deepEqual(await numbers(page), ["0", "2", "3", "2", "1"]);
   await begin("2027-03-03T12:00:00");
-  await playOut(page, await server.wayOf("2027-03-03", 10));
+  await playOut(server, page, await server.wayOf("2027-03-03", 10));
   assert.equal((await numbers(page))[0], "1");
   await page.clock.setFixedTime("2027-03-05T12:00:00+09:00");
   await until(async () => (await numbers(page))[0] === "0");
 });
 
+test("a date's first result counts for it, if its game began on it or before it", async (t) => {
+  const page = await open(t, server.url);
+  const openOn = async (today, date) => {
+    await page.clock.setFixedTime(`${today}T12:00:00`);
+    await page.goto("about:blank");
+    await page.goto(`${server.url}/#seed=${date}&size=10`);
+  };
+  const cross = async (date) => playOut(server, page, await server.wayOf(date, 10));
+  await openOn("2027-04-01", "2027-04-01");
+  await shows(page, "#headline", "Today’s bridge");
+  await page.click("#start");
+  await cross("2027-04-01");
+
+  await openOn("2027-04-01", "2027-04-02");
+  await shows(page, "#headline", "Bridge of 2027-04-02");
+  await audit(page, "invited-ahead");
+  await page.click("#start");
+  await shows(page, "#which", "Bridge of 2027-04-02");
+  await page.clock.setFixedTime("2027-04-02T12:00:00");
+  await shows(page, "#which", "Today’s bridge");
+  await cross("2027-04-02");
+  assert.deepEqual(await numbers(page), ["2", "2", "2", "2", "1"]);
+
+  await openOn("2027-04-04", "2027-04-03");
+  await shows(page, "#advice", "has passed");
+  await page.click("#start");
+  await cross("2027-04-03");
+  await page.click("#home");
+  assert.deepEqual(await numbers(page), ["0", "2", "2", "2", "1"]);
+});
+
+test("a quit of today's bridge is warned of, and a replay says that it is one", async (t) => {
+  const page = await open(t, server.url);
+  const way = await server.wayOf("2027-06-02", 10);
+  await page.clock.setFixedTime("2027-06-01T12:00:00");
+  await page.click("#play-today");
+  await playOut(server, page, await server.wayOf("2027-06-01", 10));
+  await page.clock.setFixedTime("2027-06-02T12:00:00");
+  const link = `${server.url}/#seed=2027-06-02&size=10`;
+  await page.goto(link);
+  await shows(page, "#advice", "quitting ends your streak");
+  await page.click("#start");
+  await playOut(server, page, wrong(way[0]));
+  await shows(page, "#advice", "Quitting ends your streak");
+  await audit(page, "daily-fell");
+  await click(page, "Q");
+
+  await page.goto(link);
+  await shows(page, "#advice", "A replay does not change your result");
+  await press(page, "#start");
+  await shows(page, "#which", "Replay · Today’s bridge");
+  await playOut(server, page, way);
+  await audit(page, "replay");
+  assert.match(await sharedBy(page, "#share"), /^.*2027-06-02 · Replay\nSuccess in 1 attempt\n/);
+  await press(page, "#home");
+  assert.match(await sharedBy(page, "#share-today"), /^.*2027-06-02\nFailure after 1 attempt\n/);
+  assert.deepEqual(await numbers(page), ["0", "1", "2", "1", "1"]);
+});
+
+test("a second game on a class's bridge is a replay too", async (t) => {
+  const page = await open(t, `${server.url}/#seed=twice&size=3`);
+  await page.click("#start");
+  await playOut(server, page, await server.wayOf("twice", 3));
+  await page.goto(`${server.url}/#seed=TWICE&size=3`);
+  await page.click("#start");
+  await shows(page, "#which", "Replay · Bridge “TWICE”");
+});
+
 test("the time to the next bridge allows for a change of the clocks", async (t) => {
   const page = await open(t, server.url, { timezoneId: "Europe/London" });
   await page.clock.setFixedTime("2027-03-28T00:00:00Z");
-  await page.click("#play-today");
-  await playOut(page, await server.wayOf("2027-03-28", 10));
+  await press(page, "#play-today");
+  await playOut(server, page, await server.wayOf("2027-03-28", 10));
   await shows(page, "#next", "opens in 23:00:00");
 });
 
@@ -94,38 +148,55 @@ test("a result is a row for each attempt, with no side, and leads to the same br
   });
   const way = await server.wayOf("grid", 4);
   await page.click("#start");
-  const game = await playOut(page, `${wrong(way[0])}R${way.slice(0, 2)}${wrong(way[2])}R${way}`);
+  const game = await playOut(
+    server,
+    page,
+    `${wrong(way[0])}R${way.slice(0, 2)}${wrong(way[2])}R${way}`,
+  );
   await page.click("#share");
   await shows(page, "#sheet-title", "Copied");
   await audit(page, "shared");
   assert.deepEqual((await page.evaluate(() => navigator.clipboard.readText())).split("\n"), [
-    "Cross the Bridge · 4 tiles",
-    "Result: success · Attempts: 3",
+    "Cross the Bridge · Bridge “Grid”",
+    "Success in 3 attempts",
     "💥",
     "🟩🟩💥",
     "🟩🟩🟩🟩🏁",
-    `${url}#seed=grid&check=${game.commitment.slice(0, 8)}&size=4`,
+    `${url}#seed=Grid&check=${game.commitment.slice(0, 8)}&size=4`,
   ]);
 });
 
 test("falls past those that are kept are marked as left out", async (t) => {
   const page = await open(t, server.url);
   await start(page, "UUU");
-  await playOut(page, `${"DR".repeat(29)}DQ`);
-  assert.match(await sharedBy(page, "#share"), /failure · Attempts: 30\n(💥\n){24}…\n/u);
+  await playOut(server, page, `${"DR".repeat(29)}DQ`);
+  assert.match(await sharedBy(page, "#share"), /Failure after 30 attempts\n(💥\n){24}…\n/u);
+  await press(page, "#share");
+  assert.ok(await page.$eval("#shared", (text) => text.scrollHeight <= text.clientHeight));
 });
 
-test("the share sheet is used where there is one, and selected text where there is nothing", async (t) => {
+test("beside a share sheet there is a way to copy, and without either the text is selected", async (t) => {
   const addSheet = () => {
-    navigator.share = async ({ text }) => {
+    navigator.share = ({ text }) => {
+      if (window.offered) return Promise.reject(new DOMException("open", "InvalidStateError"));
       window.offered = text;
-      throw new DOMException("closed", "AbortError");
+      return new Promise(() => {});
     };
   };
-  const page = await open(t, server.url, { prepare: (context) => context.addInitScript(addSheet) });
+  const page = await open(t, server.url, {
+    prepare: (context) => context.addInitScript(addSheet),
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
   await start(page, "UUU");
-  await page.click("#challenge");
-  assert.match(await page.evaluate(() => window.offered), /3 tiles\?\nhttp.*#seed=/);
+  await page.dblclick("#challenge");
+  await audit(page, "share-sheet");
+  for (const button of ["#send", "#send", "#copy"]) await press(page, button);
+  await shows(page, "#sheet-title", "Copied");
+  const offered = await page.evaluate(() => window.offered);
+  assert.match(offered, /3 tiles\?\nhttp.*#seed=/);
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), offered);
+  await page.keyboard.press("Escape");
+  await click(page, "U");
   assert.equal(await page.isVisible("#sheet"), false);
 
   const plain = await open(t, `http://${PLAIN_HOST}:${server.port}`);
@@ -157,7 +228,7 @@ test("a challenge opens the same bridge, and keeps the friend's own game", async
   assert.equal(await friend.textContent("#message"), "");
   await friend.reload();
   assert.equal((await settled(friend)).id, same.id);
-  await friend.click("#leave");
+  await friend.click("#home");
   await friend.click("text=0 of 4");
   assert.equal((await settled(friend)).id, own.id);
 
@@ -166,19 +237,8 @@ test("a challenge opens the same bridge, and keeps the friend's own game", async
   await shows(stranger, "#message", "not your friend’s bridge");
 });
 
-test("a damaged link gets a plain message", async (t) => {
-  const page = await open(t, server.url);
-  await start(page, "UUU");
-  const link = "seed=abc&check=01234567&size=12";
-  const cut = [3, 7, 20, link.length - 2, link.length - 1].map((end) => link.slice(0, end));
-  const markup = encodeURIComponent("<img src=x>");
-  for (const fragment of [...cut, "%", "watch=", "watch=../metrics", `seed=${markup}&size=5`]) {
-    const tab = await openTab(page.context(), `${server.url}/#${fragment}`);
-    assert.match(await tab.textContent("#message"), /^That link is damaged/, fragment);
-    assert.equal(await tab.locator("#games button").count(), 1);
-    await tab.close();
-  }
-  await page.goto(`${server.url}/#watch=abc`);
+test("a watcher is told of a token that is not ours", async (t) => {
+  const page = await open(t, `${server.url}/#watch=abc`);
   await page.click("#watch");
   await shows(page, "#message", "link is damaged");
   await audit(page, "never-seen");
@@ -208,6 +268,7 @@ test("a watcher is warned, follows live, rests while hidden, and sees the end", 
   await shows(watcher, "#headline", "Tile 2 of 3");
   await watcher.keyboard.press("d");
   await watcher.click('[data-tile="2"][data-side=D]');
+  await watcher.click("#U", { force: true });
   await audit(watcher, "watching");
 
   await setHidden(true);
@@ -219,10 +280,46 @@ test("a watcher is warned, follows live, rests while hidden, and sees the end", 
   await setHidden(false);
   await shows(watcher, "#headline", "The player fell");
   await click(page, "RUDU");
-  await shows(watcher, "#headline", "The game has ended");
-  await shows(watcher, "#outcome", "success");
+  await shows(watcher, "#headline", "Success");
+  await shows(watcher, "#advice", "crossed in 2 attempts");
   await audit(watcher, "watched");
   assert.deepEqual([...new Set(asked)], ["GET"]);
+});
+
+test("windows without the focus poll, and so leave connections for a player", async (t) => {
+  const game = await server.create();
+  const link = `${server.url}/#watch=${(await server.watchPath(game)).split("/")[2]}`;
+  const player = await open(t, server.url);
+  const waits = [];
+  player.context().on("request", (sent) => sent.url().includes("after=") && waits.push(sent));
+  const watchers = [];
+  while (watchers.length < 6) {
+    const watcher = await openTab(player.context(), link);
+    await watcher.evaluate(() => (document.hasFocus = () => false));
+    await watcher.click("#watch");
+    watchers.push(watcher);
+  }
+  await start(player, "UUU");
+  await click(player, "U");
+  await server.play(game, "U");
+  for (const watcher of watchers) await shows(watcher, "#headline", "Tile 2 of 3");
+  assert.deepEqual(waits, []);
+  await watchers[0].evaluate(() => {
+    document.hasFocus = () => true;
+    dispatchEvent(new Event("focus"));
+  });
+  await until(() => waits.length === 1);
+});
+
+test("a watcher's page does not say live while the server is away", async (t) => {
+  const own = await startServer("memory");
+  const path = await own.watchPath(await own.create());
+  const page = await open(t, `${own.url}/#watch=${path.split("/")[2]}`);
+  await page.click("#watch");
+  await shows(page, "#status", "Watching live");
+  await own.process.kill("SIGKILL");
+  await shows(page, "#message", "Reconnecting");
+  assert.doesNotMatch(await page.innerText("#stage"), /live/);
 });
 
 test("a watcher is told when the game has gone", async (t) => {
@@ -232,7 +329,7 @@ test("a watcher is told when the game has gone", async (t) => {
     `${server.url}/#watch=${(await server.watchPath(game)).split("/")[2]}`,
   );
   await page.click("#watch");
-  await shows(page, "#outcome", "watching live");
+  await shows(page, "#status", "Watching live");
   await settled(page);
   await server.send("DELETE", `/games/${game.id}`);
   await shows(page, "#message", "This game is gone. It has");

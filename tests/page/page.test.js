@@ -5,8 +5,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
-import { output } from "../support/tools.js";
-import { audit, click, listen, open, PLAIN_HOST, shows, start } from "./browser.js";
+import { output, sleep } from "../support/tools.js";
+import { audit, click, listen, open, PLAIN_HOST, preset, press, shows, start } from "./browser.js";
 
 const server = await startServer("memory");
 
@@ -23,20 +23,25 @@ test("a fall, a retry and a win, with the bridge checked", async (t) => {
   assert.deepEqual(await page.locator(".held, .broke").allTextContents(), ["✓", "✓", "✕"]);
   await audit(page, "fell");
   await click(page, "RUDD");
-  await shows(page, "#attempts", "2");
+  await shows(page, "#status", "Attempt 2: 3 of 5 crossed");
   await audit(page, "playing");
   await click(page, "UD");
-  await shows(page, "#headline", "You made it");
+  await shows(page, "#headline", "Success");
   await shows(page, "#verdict", "Checked");
-  assert.equal(await page.innerText("#outcome"), "Result: success\nAttempts: 2");
+  const attempts = (await page.innerText("main")).match(/attempts? 2|2 attempts/gi);
+  assert.deepEqual(attempts, ["2 attempts"]);
+  assert.equal(await page.isVisible("#watch-me"), false);
   await audit(page, "won");
   assert.deepEqual(
     turns.map(({ version }) => version),
     [0, 1, 2, 3, 4, 5, 6, 7, 8],
   );
-  await page.click("#leave");
-  await start(page, "DDD");
-  await click(page, "DDD");
+  await preset(page, "DDDDD");
+  const creating = page.waitForRequest("**/games");
+  await press(page, "#again");
+  await creating;
+  await shows(page, "#headline", "Tile 1 of 5");
+  await click(page, "DDDDD");
   await shows(page, "#verdict", "Checked");
 });
 
@@ -47,13 +52,12 @@ test("a quit, in Korean by the browser's language, and the switch", async (t) =>
   await click(page, "UU");
   await audit(page, "korean-fell");
   await click(page, "Q");
-  await shows(page, "html[lang=ko] #headline", "게임 종료");
-  await shows(page, "#outcome", "게임 성공 여부: 실패");
+  await shows(page, "html[lang=ko] #headline", "실패");
   await audit(page, "korean-quit");
   await page.click("#language");
   await page.reload();
-  await shows(page, "html[lang=en] #headline", "Game over");
-  await shows(page, "#outcome", "Result: failure");
+  await shows(page, "html[lang=en] #headline", "Failure");
+  await shows(page, "#advice", "after 1 attempt.");
   const told = await page.locator("#banner").ariaSnapshot();
   assert.match(told, /status: "?The way across: upper, lower, lower, upper/);
 });
@@ -73,7 +77,7 @@ test("a swapped bridge is found out, and the server's text stays text", async (t
   await shows(page, "#map", "<b>x</b>");
   await audit(page, "disproven");
   const policy = (await server.get("/")).headers["content-security-policy"];
-  assert.match(policy, /^default-src 'none'; script-src 'self';/);
+  assert.match(policy, /^default-src 'none'; script-src 'self' 'sha256-[^ ]+';/);
 });
 
 test("without Web Crypto it shows a command that checks the bridge", async (t) => {
@@ -96,6 +100,22 @@ test("a script that fails to load leaves a message", async (t) => {
     assert.equal(await page.isVisible("#scene"), false);
   }
   assert.doesNotMatch(await (await open(t, server.url)).innerText("main"), /has not loaded/);
+});
+
+test("a translator's words stay, for as long as ours do not change", async (t) => {
+  const page = await open(t, server.url);
+  await start(page, "UUU");
+  await page.evaluate(() => {
+    document.documentElement.lang = "fr";
+    for (const part of document.querySelectorAll("h1, #headline, #U [data-text]")) {
+      part.textContent = "traduit";
+    }
+  });
+  await sleep(800);
+  assert.equal(await page.textContent("#headline"), "traduit");
+  await click(page, "U");
+  assert.equal(await page.textContent("#headline"), "Tile 2 of 3");
+  assert.equal(await page.textContent("html[lang=fr] #U [data-text]"), "traduit");
 });
 
 test("a page on another origin plays, and reads Location and Retry-After", async (t) => {

@@ -70,9 +70,9 @@ test("with stale statistics the sweep stays on its index", async () => {
   const [before, server] = [scans("seq_scan"), await startServer(url)];
   await sleep(4000);
   await server.stop();
-  await until(
-    () => cluster.sql("SELECT count(*) FROM pg_stat_activity WHERE datname ~ '_'") === "0",
-  );
+  // A backend publishes its counts as it ends.
+  const backends = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()";
+  await until(() => cluster.sql(backends, url) === "1");
   assert.ok(scans("seq_scan") - before <= 2, "only the count may read every row");
   assert.ok(scans("idx_scan") >= 2);
 });

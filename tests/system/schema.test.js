@@ -46,7 +46,8 @@ function responseFor({ method, path, status }) {
 
 function check(reply) {
   const header = (name) => reply.head.match(RegExp(`\r\n${name}: (.*)`, "i"))?.[1];
-  const response = responseFor(reply);
+  const isForBrowser = header("Content-Type")?.startsWith("text/html");
+  const response = isForBrowser ? api.paths["/"].get.responses[200] : responseFor(reply);
   assert.ok(response, "this status is not described");
   assert.equal(header("X-Content-Type-Options"), "nosniff");
   for (const [name, described] of Object.entries(response.headers ?? {})) {
@@ -56,7 +57,7 @@ function check(reply) {
   if (!response.content) return assert.equal(reply.body, "");
   const type = header("Content-Type").split(";")[0];
   const { schema } = response.content[type];
-  if (reply.method === "HEAD") return;
+  if (reply.method === "HEAD" || !schema) return;
   const body = type.endsWith("json") ? JSON.parse(reply.body) : reply.body;
   assertValid(schema, body);
   if (body.code && reply.status !== 405) assert.ok(response.description.includes(body.code));

@@ -1,70 +1,135 @@
 // Draws what lies below the stage.
 
+/** @import { Entry } from "./saved.js" */
 /** @import { State } from "./state.js" */
 /** @import { Say } from "./text.js" */
-import { dayName, statistics, timeToNextDay } from "./daily.js";
+import { kindOf } from "./bridges.js";
+import { statistics, timeToNextDay } from "./daily.js";
 import { element, setChildren, setText } from "./dom.js";
-import { sayResult } from "./text.js";
+import { sayBridge, sayResult } from "./wording.js";
+
+/** @param {State} state */
+function todaysResult({ days, today }) {
+  return days.find(({ day }) => day === today);
+}
+
+/**
+ * @param {State} state
+ * @param {Entry} entry
+ */
+function isTodaysGame({ today }, entry) {
+  return kindOf(entry, today) === "today" && !entry.isReplay;
+}
 
 /**
  * @param {Say} say
  * @param {State} state
  */
-function drawUnfinished(say, { screen, unfinished }) {
-  const entries = unfinished.filter(({ size }) => size);
-  element("unfinished").hidden = screen !== "start" || entries.length === 0;
-  for (const [index, button] of setChildren(element("games"), "button", entries.length).entries()) {
-    const { id, day, crossed, size, attempts } = entries[index];
-    Object.assign(button, { value: id, className: "quiet" });
-    setText(button, say("carryOn", crossed, size, attempts) + (day ? ` (${day})` : ""));
+export function drawNextBridge(say, state) {
+  setText(element("next"), todaysResult(state) ? say("nextBridge", timeToNextDay()) : "");
+}
+
+/**
+ * After a game the stage has given its result, so the card does not give it again.
+ * @param {Say} say
+ * @param {State} state
+ */
+function sayToday(say, state) {
+  const result = todaysResult(state);
+  if (!result) return say("dailyAdvice");
+  return state.screen === "start" ? sayResult(say, result) : "";
+}
+
+/**
+ * @param {Say} say
+ * @param {State} state
+ */
+function drawDaily(say, state) {
+  const { screen, days, today, unfinished, entry, game } = state;
+  const hasFinishedDaily = Boolean(entry?.day && game?.reveal);
+  const hasResult = todaysResult(state) !== undefined;
+  const hasBegun = unfinished.some((other) => isTodaysGame(state, other));
+  element("daily").hidden = screen !== "start" && !hasFinishedDaily;
+  setText(element("today"), sayToday(say, state));
+  setText(element("play-today"), say(hasBegun ? "continueToday" : "playToday"));
+  element("play-today").hidden = hasResult;
+  element("share-today").hidden = !hasResult || screen !== "start";
+  element("statistics").hidden = days.length === 0;
+  for (const [id, value] of Object.entries(statistics(days, today))) {
+    setText(element(id), `${value}`);
   }
 }
 
-/**
- * @param {Say} say
- * @param {State} state
- */
-function drawDaily(say, { screen, days, entry, game }) {
-  const finishedHere = entry?.day && game?.reveal ? [entry] : [];
-  const today = [...days, ...finishedHere].find(({ day }) => day === dayName());
-  element("daily").hidden = screen !== "start" && finishedHere.length === 0;
-  setText(element("today"), today ? sayResult(say, today) : say("dailyAdvice"));
-  setText(element("next"), today ? say("nextBridge", timeToNextDay()) : "");
-  element("play-today").hidden = Boolean(today);
-  element("share-today").hidden = !today || screen !== "start";
-  element("statistics").hidden = days.length === 0;
-  for (const [id, value] of Object.entries(statistics(days))) setText(element(id), `${value}`);
+function makeRow() {
+  const row = document.createElement("li");
+  for (const name of ["resume", "remove"]) {
+    const button = document.createElement("button");
+    button.name = name;
+    button.className = "quiet";
+    row.append(button);
+  }
+  row.children[0].append(document.createElement("b"), document.createElement("small"));
+  return row;
 }
 
 /**
  * @param {Say} say
  * @param {State} state
- * @param {number} crossed
+ * @param {Entry} entry
+ * @param {HTMLElement} row
  */
-function drawRecord(say, { game }, crossed) {
+function drawRow(say, { today, language }, entry, row) {
+  const [resume, remove] = row.querySelectorAll("button");
+  const [title, details] = resume.children;
+  const name = sayBridge(say, entry, today);
+  const facts = [say("progress", entry.attempts, entry.crossed, entry.size)];
+  if (entry.begunAt) {
+    /** @type {Intl.DateTimeFormatOptions} */
+    const style = { weekday: "short", hour: "numeric", minute: "2-digit" };
+    facts.push(say("begunAt", new Date(entry.begunAt).toLocaleString(language, style)));
+  }
+  resume.value = entry.id;
+  remove.value = entry.id;
+  setText(title, name);
+  setText(details, facts.join(" · "));
+  setText(remove, say("remove"));
+  remove.setAttribute("aria-label", `${say("remove")}: ${name}`);
+}
+
+/**
+ * Today's game is on its own card. It cannot be removed, since a fresh start would hide its falls.
+ * @param {Say} say
+ * @param {State} state
+ */
+function drawUnfinished(say, state) {
+  const entries = state.unfinished.filter((entry) => entry.size && !isTodaysGame(state, entry));
+  element("unfinished").hidden = state.screen !== "start" || entries.length === 0;
+  const rows = setChildren(element("games"), entries.length, makeRow);
+  for (const [index, entry] of entries.entries()) drawRow(say, state, entry, rows[index]);
+}
+
+/**
+ * @param {Say} say
+ * @param {State} state
+ */
+function drawMap(say, { game }) {
   element("record").hidden = !game;
   if (!game) return;
-  setText(element("attempts"), `${game.attempts}`);
-  setText(element("progress"), `${crossed} / ${game.size}`);
   const map = element("map");
+  const rows = game.map.join("\n");
+  const hasChanged = map.textContent !== rows;
   const steps = game.steps.map(({ move, safe }) => say(safe ? "held" : "broke", say(move)));
-  const changed = map.textContent !== game.map.join("\n");
-  setText(map, game.map.join("\n"));
-  map.setAttribute("aria-label", say("map", steps.join(", ") || say("noSteps")));
-  if (changed) map.scrollLeft = map.scrollWidth;
+  setText(map, rows);
+  map.setAttribute("aria-label", steps.join(", ") || say("noSteps"));
+  if (hasChanged) map.scrollLeft = map.scrollWidth;
 }
 
-/**
- * @param {Say} say
- * @param {State} state
- */
-function drawProof(say, { proof, entry }) {
-  if (proof && element("proof").hidden) {
-    element("by-hand").toggleAttribute("open", proof.verdict !== "proven");
-  }
-  element("proof").hidden = !proof;
-  element("proof").classList.toggle("disproven", proof?.verdict === "disproven");
-  setText(element("verdict"), proof ? say(proof.verdict) : "");
+/** @param {State} state */
+function drawProof({ proof, entry }) {
+  const card = element("by-hand");
+  const isNew = proof !== undefined && card.hidden;
+  if (isNew) card.toggleAttribute("open", proof.verdict !== "proven");
+  card.hidden = !proof;
   setText(element("command"), proof?.command ?? "");
   setText(element("commitment"), entry?.commitment ?? "");
 }
@@ -72,12 +137,12 @@ function drawProof(say, { proof, entry }) {
 /**
  * @param {Say} say
  * @param {State} state
- * @param {number} crossed
  */
-export function drawCards(say, state, crossed) {
-  drawUnfinished(say, state);
+export function drawCards(say, state) {
   drawDaily(say, state);
-  drawRecord(say, state, crossed);
-  drawProof(say, state);
+  drawUnfinished(say, state);
+  drawMap(say, state);
+  drawProof(state);
+  setText(element("name-error"), state.nameError ? say(state.nameError) : "");
   element("challenge").hidden = !state.entry?.seed;
 }

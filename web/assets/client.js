@@ -1,10 +1,12 @@
-// The API client. It has no tie to this page, and is meant to be copied.
+// The API client. It has no tie to this page, and is meant to be copied. Each call goes on until the
+// server answers it, or until its signal is aborted, when it rejects with an AbortError.
 
 /**
  * @typedef {"U" | "D" | "R" | "Q"} Action
  * @typedef {{move: "U" | "D", safe: boolean}} Step
+ *
  * @typedef {object} Game
- * @property {string} id absent for a watcher
+ * @property {string} id a watcher gets none
  * @property {number} size
  * @property {"playing" | "fell" | "won" | "quit"} status
  * @property {number} attempts
@@ -23,24 +25,30 @@
  * @property {number} retryAfter in seconds, or 0
  *
  * @typedef {object} Wait
- * @property {"slow" | "reconnecting" | "unavailable"} key why there is no answer yet
+ * @property {"slow" | "reconnecting" | "unavailable"} cause why there is no answer yet
  * @property {number} until when the request will be sent again
- * @property {() => void} resend sends it now
+ * @property {number} [triedAt] set if the copy that has just failed was sent by resendNow
+ *
+ * @typedef {object} Call
+ * @property {string} path
+ * @property {object} [body] with one, it is a POST
+ * @property {number} [after] a version to wait past
  */
 
 const SLOW_MS = 1000;
-const WATCH_MS = 30000;
-const LONGEST_RETRY_AFTER = 60;
+const LONGEST_WATCH_MS = 30000;
+const LONGEST_RETRY_AFTER_SECONDS = 60;
+const LONGEST_BACK_OFF = 16;
 
 export class Client {
-  /** @type {Set<() => void>} */
-  #stops = new Set();
+  /** @type {Set<Delivery>} */
+  #underWay = new Set();
 
   /**
    * @param {string} base the server's address, with its trailing slash
    * @param {(wait: Wait) => void} [onWait]
    */
-  constructor(base, onWait) {
+  constructor(base, onWait = () => {}) {
     this.base = base;
     this.onWait = onWait;
   }
@@ -48,117 +56,212 @@ export class Client {
   /**
    * @param {number} size
    * @param {string} seed
+   * @param {AbortSignal} signal
    */
-  create(size, seed) {
-    return this.#send("games", { size, seed });
-  }
-
-  /** @param {string} id */
-  read(id) {
-    return this.#send(`games/${encodeURIComponent(id)}`);
+  create(size, seed, signal) {
+    return this.#send({ path: "games", body: { size, seed } }, signal);
   }
 
   /**
-   * The version is what makes sending it again safe.
-   * @param {Game} game
-   * @param {Action} action
+   * @param {string} id
+   * @param {AbortSignal} signal
    */
-  act({ id, version }, action) {
-    return action === "U" || action === "D"
-      ? this.#send(`games/${id}/moves`, { move: action, version })
-      : this.#send(`games/${id}/retry`, { command: action, version });
+  read(id, signal) {
+    return this.#send({ path: `games/${encodeURIComponent(id)}` }, signal);
   }
 
-  /** @param {Game} game */
-  makeToken({ id }) {
-    return this.#send(`games/${id}/watch`, {});
+  /**
+   * The version is what makes it safe to send this again.
+   * @param {Game} game
+   * @param {Action} action
+   * @param {AbortSignal} signal
+   */
+  act({ id, version }, action, signal) {
+    if (action === "U" || action === "D") {
+      return this.#send({ path: `games/${id}/moves`, body: { move: action, version } }, signal);
+    }
+    return this.#send({ path: `games/${id}/retry`, body: { command: action, version } }, signal);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {AbortSignal} signal
+   */
+  makeToken({ id }, signal) {
+    return this.#send({ path: `games/${id}/watch`, body: {} }, signal);
   }
 
   /**
    * @param {string} token
-   * @param {number} [after] a version to wait past
+   * @param {number | undefined} after a version to wait past
+   * @param {AbortSignal} signal
    */
-  watch(token, after) {
-    return this.#send(`watch/${encodeURIComponent(token)}`, undefined, after);
+  watch(token, after, signal) {
+    return this.#send({ path: `watch/${encodeURIComponent(token)}`, after }, signal);
   }
 
-  /** Gives up every request that is under way. Their promises never settle. */
-  abandon() {
-    for (const stop of this.#stops) stop();
+  /** Sends each unanswered request again at once. */
+  resendNow() {
+    for (const delivery of this.#underWay) delivery.resendNow();
   }
 
   /**
-   * Sends copies of a request until the server answers one. A late copy may only be slow, so the
-   * oldest stays open beside the newest. Only the first copy of a watch waits for news.
-   * @param {string} path
-   * @param {object} [body]
-   * @param {number} [after]
+   * @param {Call} call
+   * @param {AbortSignal} signal
    * @returns {Promise<Answer>}
    */
-  #send(path, body, after) {
-    return new Promise((resolve) => {
-      /** @type {AbortController[]} */
-      let open = [];
-      let sent = 0;
-      let timer = 0;
-      /** @type {(task: () => void, ms: number) => void} */
-      const schedule = (task, ms) => {
-        clearTimeout(timer);
-        timer = setTimeout(task, ms);
-      };
-      /** @type {(key: Wait["key"], ms: number) => void} */
-      const wait = (key, ms) => {
-        schedule(resend, ms);
-        this.onWait?.({ key, until: Date.now() + ms, resend });
-      };
-      const stop = () => {
-        clearTimeout(timer);
-        for (const copy of open) copy.abort();
-        this.#stops.delete(stop);
-      };
-      const resend = async () => {
-        const query = after === undefined || sent > 0 ? "" : `?after=${after}`;
-        const backOff = 2 ** Math.min(++sent, 4);
-        const copy = new AbortController();
-        open.splice(1, 1, copy)[0]?.abort();
-        schedule(() => wait("slow", 2000 * backOff), query ? WATCH_MS : SLOW_MS);
-        const reply = await ask(new URL(path + query, this.base), body, copy.signal);
-        if (copy.signal.aborted) return;
-        open = open.filter((other) => other !== copy);
-        if (reply.settled) {
-          stop();
-          return resolve(reply);
-        }
-        const ms = Math.max(250 * backOff * (1 + Math.random() / 4), 1000 * reply.retryAfter);
-        wait(reply.code ? "unavailable" : "reconnecting", ms);
-      };
-      this.#stops.add(stop);
-      resend();
-    });
+  async #send(call, signal) {
+    signal.throwIfAborted();
+    const delivery = new Delivery(this, call);
+    const giveUp = () => delivery.giveUp(signal.reason);
+    signal.addEventListener("abort", giveUp);
+    this.#underWay.add(delivery);
+    try {
+      return await delivery.start();
+    } finally {
+      signal.removeEventListener("abort", giveUp);
+      this.#underWay.delete(delivery);
+    }
   }
 }
 
 /**
- * Only the game's own server can settle a request: a proxy's 404 or 429 says nothing of the game.
- * Nor does a 5xx, after which nobody knows whether a change landed, except for a refused create.
+ * Sends copies of one call until the server answers one of them. A copy that is late may only be slow,
+ * so the oldest stays open beside the newest.
+ */
+class Delivery {
+  /** @type {AbortController[]} the oldest first */
+  #openCopies = [];
+  #copiesSent = 0;
+  #timer = 0;
+  /** @type {(answer: Answer) => void} */
+  #resolve = () => {};
+  /** @type {(reason: unknown) => void} */
+  #reject = () => {};
+
+  /**
+   * @param {Client} client
+   * @param {Call} call
+   */
+  constructor(client, call) {
+    this.client = client;
+    this.call = call;
+  }
+
+  /** @returns {Promise<Answer>} */
+  start() {
+    return new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      this.#reject = reject;
+      this.#sendCopy();
+    });
+  }
+
+  resendNow() {
+    this.#sendCopy(Date.now());
+  }
+
+  /** @param {unknown} reason */
+  giveUp(reason) {
+    this.#stop();
+    this.#reject(reason);
+  }
+
+  #stop() {
+    clearTimeout(this.#timer);
+    for (const copy of this.#openCopies) copy.abort();
+  }
+
+  /**
+   * @param {() => void} task it replaces any that is scheduled
+   * @param {number} ms
+   */
+  #schedule(task, ms) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(task, ms);
+  }
+
+  /**
+   * @param {Wait["cause"]} cause
+   * @param {number} ms
+   * @param {number} [triedAt]
+   */
+  #waitToResend(cause, ms, triedAt) {
+    this.#schedule(() => this.#sendCopy(), ms);
+    this.client.onWait({ cause, until: Date.now() + ms, triedAt });
+  }
+
+  #openCopy() {
+    if (this.#openCopies.length === 2) this.#openCopies.pop()?.abort();
+    const copy = new AbortController();
+    this.#openCopies.push(copy);
+    this.#copiesSent++;
+    return copy;
+  }
+
+  /** @param {number} [triedAt] */
+  async #sendCopy(triedAt) {
+    const { path, body, after } = this.call;
+    const url = new URL(path, this.client.base);
+    // Only the first copy of a watch waits for news. A later one is to show that the server is back.
+    const waitsForNews = after !== undefined && this.#copiesSent === 0;
+    if (waitsForNews) url.searchParams.set("after", `${after}`);
+
+    const copy = this.#openCopy();
+    const backOff = Math.min(2 ** this.#copiesSent, LONGEST_BACK_OFF);
+    const patienceMs = waitsForNews ? LONGEST_WATCH_MS : SLOW_MS;
+    this.#schedule(() => this.#waitToResend("slow", 2000 * backOff, triedAt), patienceMs);
+
+    const reply = await fetchReply(url, body, copy.signal);
+    if (copy.signal.aborted) return;
+    this.#openCopies = this.#openCopies.filter((other) => other !== copy);
+    if (isFinal(reply, this.call)) {
+      this.#stop();
+      this.#resolve(reply);
+      return;
+    }
+    // The jitter keeps a whole class from coming back at the same instant.
+    const pauseMs = 250 * backOff * (1 + Math.random() / 4);
+    const cause = reply.code ? "unavailable" : "reconnecting";
+    this.#waitToResend(cause, Math.max(pauseMs, 1000 * reply.retryAfter), triedAt);
+  }
+}
+
+/**
+ * Only the game's own server can settle a call: a proxy's 404 or 429 says nothing of the game. Nor
+ * does a 5xx, after which nobody knows whether a change has landed, except for a refused create.
+ * @param {Answer & {status: number}} reply
+ * @param {Call} call
+ */
+function isFinal({ game, token, code, status }, { path }) {
+  if (game || token) return true;
+  if (!code) return false;
+  return status < 500 || (path === "games" && code === "server_full");
+}
+
+/**
  * @param {URL} url
  * @param {object | undefined} body
  * @param {AbortSignal} signal
- * @returns {Promise<Answer & {settled: boolean}>}
+ * @returns {Promise<Answer & {status: number}>} the status is 0 if no reply came
  */
-async function ask(url, body, signal) {
-  const post = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(url, { signal, cache: "no-store", ...post }).catch(Response.error);
+async function fetchReply(url, body, signal) {
+  /** @type {RequestInit} */
+  const options = { signal, cache: "no-store" };
+  if (body) {
+    options.method = "POST";
+    options.headers = { "Content-Type": "application/json" };
+    options.body = JSON.stringify(body);
+  }
+  const response = await fetch(url, options).catch(() => Response.error());
   const json = (await response.json().catch(() => null)) ?? {};
-  const code = `${json.detail}`.startsWith("[ERROR]") ? json.code : undefined;
-  const refused = code && (response.status < 500 || (body && code === "server_full"));
-  const game = json.commitment ? json : json.game;
-  const seconds = Number(response.headers.get("Retry-After")) || 0;
-  const retryAfter = Math.min(seconds, LONGEST_RETRY_AFTER);
-  const { token } = json;
-  return { game, token, code, retryAfter, settled: Boolean(game || token || refused) };
+  const isOurError = `${json.detail}`.startsWith("[ERROR]");
+  const retryAfter = Number(response.headers.get("Retry-After")) || 0;
+  return {
+    status: response.status,
+    game: json.commitment ? json : json.game,
+    token: json.token,
+    code: isOurError ? json.code : undefined,
+    retryAfter: Math.min(retryAfter, LONGEST_RETRY_AFTER_SECONDS),
+  };
 }

@@ -1,44 +1,78 @@
-// Today's bridge: its seed is the player's local date.
+// The calendar of the daily bridge, whose seed is the player's local date.
 
 /** @import { Entry } from "./saved.js" */
 
 export const DAILY_SIZE = 10;
 
+const DAY_MS = 24 * 60 * 60 * 1000;
+
 /** @param {number} number */
-const twoDigits = (number) => `${number}`.padStart(2, "0");
+function twoDigits(number) {
+  return `${number}`.padStart(2, "0");
+}
 
-/**
- * By the calendar, since a day has 23 or 25 hours when the clocks change.
- * @param {number} days from today
- */
-function startOfDay(days) {
+/** @returns {string} such as 2027-01-01 */
+export function localDate() {
   const now = new Date();
-  return new Date(now.getFullYear(), now.getMonth(), now.getDate() + days);
-}
-
-/** @param {number} [days] from today */
-export function dayName(days = 0) {
-  const date = startOfDay(days);
-  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
-}
-
-/** @returns {string} such as 7:05:09 */
-export function timeToNextDay() {
-  const seconds = Math.ceil((startOfDay(1).getTime() - Date.now()) / 1000);
-  const minutes = Math.floor(seconds / 60);
-  return `${Math.floor(minutes / 60)}:${twoDigits(minutes % 60)}:${twoDigits(seconds % 60)}`;
+  return `${now.getFullYear()}-${twoDigits(now.getMonth() + 1)}-${twoDigits(now.getDate())}`;
 }
 
 /**
- * A streak is a run of days whose bridges were crossed. Today breaks it only by a quit.
- * @param {Entry[]} days
+ * A bare date is read as UTC, in which every day has 24 hours.
+ * @param {string} date
+ * @param {number} days
  */
-export function statistics(days) {
+function addDays(date, days) {
+  return new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
+}
+
+/** @param {string} text */
+export function isDate(text) {
+  if (!/^\d{4}-\d\d-\d\d$/.test(text) || Number.isNaN(Date.parse(text))) return false;
+  // Some browsers read 30 February as a day in March.
+  return addDays(text, 0) === text;
+}
+
+/**
+ * It goes by the calendar, since a day has 23 or 25 hours when the clocks change.
+ * @returns {string} such as 7:05:09
+ */
+export function timeToNextDay() {
+  const now = new Date();
+  const midnight = new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1);
+  const seconds = Math.ceil((midnight.getTime() - now.getTime()) / 1000);
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  return `${hours}:${twoDigits(minutes % 60)}:${twoDigits(seconds % 60)}`;
+}
+
+/**
+ * @param {Set<string | undefined>} wonDates
+ * @param {string} last
+ */
+function lengthOfRunEndingOn(wonDates, last) {
+  let length = 0;
+  while (wonDates.has(addDays(last, -length))) length++;
+  return length;
+}
+
+/**
+ * A streak is a run of dates whose bridges were crossed. Today breaks it only by a quit, and a date that
+ * was crossed ahead of time joins it when it comes.
+ * @param {Entry[]} days
+ * @param {string} today
+ */
+export function statistics(days, today) {
   const wins = days.filter(({ status }) => status === "won");
-  const latest = days.some(({ day }) => day === dayName()) ? 0 : -1;
-  const won = new Set(wins.map(({ day }) => day));
-  let streak = 0;
-  while (won.has(dayName(latest - streak))) streak++;
-  const fewest = wins.length ? Math.min(...wins.map(({ attempts }) => attempts)) : "–";
-  return { streak, played: days.length, wins: wins.length, fewest };
+  const wonDates = new Set(wins.map(({ day }) => day));
+  const hasPlayedToday = days.some(({ day }) => day === today);
+  const streak = lengthOfRunEndingOn(wonDates, hasPlayedToday ? today : addDays(today, -1));
+
+  const runs = wins.map(({ day = today }) =>
+    day > today ? 0 : lengthOfRunEndingOn(wonDates, day),
+  );
+  const best = Math.max(0, ...runs);
+
+  const fewest = wins.length > 0 ? Math.min(...wins.map(({ attempts }) => attempts)) : "–";
+  return { streak, best, played: days.length, wins: wins.length, fewest };
 }

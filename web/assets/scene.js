@@ -1,36 +1,81 @@
 // Draws the bridge and the player on it. Each look has a mark as well as a colour.
 
+/** @import { Game } from "./client.js" */
 /** @import { State } from "./state.js" */
 import { element, setChildren, setText } from "./dom.js";
+import { shownGame } from "./turns.js";
+
+const SIDES = ["U", "D"];
 
 const scene = element("scene");
-let drawn = { size: 0, column: 0 };
+let drawn = { screen: "", size: 0, column: 0 };
 
 /**
  * Keeps the player and the next tiles in the middle.
  * @param {ScrollBehavior} behavior
  */
-function follow(behavior) {
-  const middle = (scene.scrollWidth * (drawn.column + 1)) / (drawn.size + 2);
-  scene.scrollTo({ left: middle - scene.clientWidth / 2, behavior });
+function followPlayer(behavior) {
+  const columnWidth = scene.scrollWidth / (drawn.size + 2);
+  const playersRightEdge = columnWidth * (drawn.column + 1);
+  scene.scrollTo({ left: playersRightEdge - scene.clientWidth / 2, behavior });
 }
 
-new ResizeObserver(() => follow("instant")).observe(scene);
+/** Browsers before Safari 16 and Firefox 110 have no cqh, so scene.css is given the same unit. */
+function onResize() {
+  scene.style.setProperty("--unit", `${scene.clientHeight / 100}px`);
+  followPlayer("instant");
+}
+
+new ResizeObserver(onResize).observe(scene);
 
 /**
  * @param {State} state
  * @param {number} tile counted from 0
  * @param {string} side
- * @returns {[look: string, mark: string]}
+ * @returns {{look: string, mark: string}}
  */
-function lookOf({ game, entry, queue }, tile, side) {
+function lookOf(state, tile, side) {
+  const { game, moves } = shownGame(state);
   const step = game?.steps[tile];
-  if (step?.move === side) return step.safe ? ["held", "✓"] : ["broke", "✕"];
-  if (game?.reveal?.bridge[tile] === side) return ["", "•"];
-  if (step || game?.reveal) return ["passed", ""];
-  if (game?.status !== "playing" || !entry) return ["", ""];
-  if (queue[tile - game.steps.length] === side) return ["chosen", "…"];
-  return tile === game.steps.length ? ["next", side === "U" ? "▲" : "▼"] : ["", ""];
+  if (step?.move === side && step.safe) return { look: "held", mark: "✓" };
+  if (step?.move === side) return { look: "broke", mark: "✕" };
+  if (game?.reveal?.bridge[tile] === side) return { look: "", mark: "•" };
+  if (step || game?.reveal) return { look: "passed", mark: "" };
+
+  const canMove = game?.status === "playing" && state.entry && !state.isGone;
+  if (!canMove) return { look: "", mark: "" };
+  const tilesAhead = tile - game.steps.length;
+  if (moves[tilesAhead] === side) return { look: "chosen", mark: "…" };
+  if (tilesAhead === 0) return { look: "next", mark: side === "U" ? "▲" : "▼" };
+  return { look: "", mark: "" };
+}
+
+/**
+ * @param {Game | undefined} game
+ * @returns {{column: number, row: number}} column 0 is the near bank; on a bank the row is 0.5
+ */
+function placeOfPlayer(game) {
+  const lastStep = game?.steps.at(-1);
+  if (!game || !lastStep) return { column: 0, row: 0.5 };
+  if (game.status === "won") return { column: game.size + 1, row: 0.5 };
+  return { column: game.steps.length, row: SIDES.indexOf(lastStep.move) };
+}
+
+/**
+ * @param {State} state
+ * @param {number} size
+ */
+function drawTiles(state, size) {
+  const cells = setChildren(element("tiles"), 2 * size, () => document.createElement("div"));
+  for (const [index, cell] of cells.entries()) {
+    const tile = Math.floor(index / 2);
+    const side = SIDES[index % 2];
+    const { look, mark } = lookOf(state, tile, side);
+    cell.className = `tile ${look}`;
+    cell.dataset.side = side;
+    cell.dataset.tile = `${tile + 1}`;
+    setText(cell, mark);
+  }
 }
 
 /**
@@ -38,24 +83,17 @@ function lookOf({ game, entry, queue }, tile, side) {
  * @param {number} size
  */
 export function drawScene(state, size) {
-  const { game } = state;
-  const won = game?.status === "won";
-  const column = won ? size + 1 : (game?.steps.length ?? 0);
-  const move = won ? undefined : game?.steps.at(-1)?.move;
+  const { column, row } = placeOfPlayer(shownGame(state).game);
   scene.style.setProperty("--size", `${size}`);
   scene.style.setProperty("--at", `${column}`);
-  scene.style.setProperty("--side", `${move ? "UD".indexOf(move) : 0.5}`);
-  for (const [index, cell] of setChildren(element("tiles"), "div", 2 * size).entries()) {
-    const tile = Math.floor(index / 2);
-    const side = "UD"[index % 2];
-    const [look, mark] = lookOf(state, tile, side);
-    cell.className = `tile ${look}`;
-    Object.assign(cell.dataset, { side, tile: tile + 1 });
-    setText(cell, mark);
-  }
-  if (size === drawn.size && column === drawn.column) return;
-  const oneStep = size === drawn.size && column === drawn.column + 1;
-  drawn = { size, column };
-  scene.classList.toggle("stepping", oneStep);
-  follow(oneStep ? "auto" : "instant");
+  scene.style.setProperty("--side", `${row}`);
+  drawTiles(state, size);
+
+  // A new screen brings the player back into view, wherever the last one had been swiped to.
+  const isSameBridge = state.screen === drawn.screen && size === drawn.size;
+  if (isSameBridge && column === drawn.column) return;
+  const isOneStep = isSameBridge && column === drawn.column + 1;
+  drawn = { screen: state.screen, size, column };
+  scene.classList.toggle("stepping", isOneStep);
+  followPlayer(isOneStep ? "auto" : "instant");
 }

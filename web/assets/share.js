@@ -1,44 +1,90 @@
-// What a player sends to others, and the ways to send it.
+// What a player sends to others, and the ways to send it. The text is always shown first, so that it can
+// be copied even where there is a share sheet.
 
 /** @import { Entry } from "./saved.js" */
 /** @import { Say } from "./text.js" */
-import { element, setText } from "./dom.js";
-import { bridgeLink } from "./links.js";
-import { sayResult } from "./text.js";
+import { kindOf } from "./bridges.js";
+import { bridgeLink, watchLink } from "./links.js";
+import { showGone } from "./play.js";
+import { client, screenSignal } from "./screens.js";
+import { state, update } from "./state.js";
+import { speaker } from "./text.js";
+import { sayBridge, sayResult } from "./wording.js";
 
 /**
  * A row for each attempt, which shows how far it got but no side.
- * @param {Say} say
  * @param {Entry} entry of a finished game
  */
-export function resultText(say, entry) {
-  const { falls = [], status, attempts, size, day } = entry;
+function rowsOf({ falls = [], status, attempts, size }) {
   const rows = falls.map((tile) => `${"🟩".repeat(tile - 1)}💥`);
-  if (falls.length < (status === "won" ? attempts - 1 : attempts)) rows.push("…");
+  const trueFalls = status === "won" ? attempts - 1 : attempts;
+  if (falls.length < trueFalls) rows.push("…");
   if (status === "won") rows.push(`${"🟩".repeat(size)}🏁`);
-  const title = `${say("title")} · ${day ?? say("tiles", size)}`;
-  const outcome = sayResult(say, entry);
-  return [title, outcome, ...rows, ...(entry.seed ? [bridgeLink(entry)] : [])].join("\n");
+  return rows;
 }
 
 /**
- * Offers the system's share sheet. Failing that, shows the text, and copies it if it may.
+ * The reader may be on another day, so a daily bridge goes by its date.
  * @param {Say} say
- * @param {string} text
+ * @param {Entry} entry
  */
-export async function share(say, text) {
+function titleOf(say, entry) {
+  const isRandom = kindOf(entry, state.today) === "random";
+  const parts = [say("title"), isRandom ? say("tiles", entry.size) : sayBridge(say, entry, "")];
+  if (entry.isReplay) parts.push(say("replay"));
+  return parts.join(" · ");
+}
+
+export async function copyShared() {
+  if (!state.sharing) return;
+  const { text } = state.sharing;
+  let isCopied = true;
   try {
-    return await navigator.share({ text });
-  } catch (error) {
-    if (error instanceof DOMException && error.name === "AbortError") return;
+    await navigator.clipboard.writeText(text);
+  } catch {
+    isCopied = false; // Browsers have a clipboard only on HTTPS and localhost, and may refuse it.
   }
-  const copied = await navigator.clipboard?.writeText(text).then(
-    () => true,
-    () => false,
-  );
-  const box = /** @type {HTMLTextAreaElement} */ (element("shared"));
-  setText(element("sheet-title"), say(copied ? "copied" : "copyThis"));
-  box.value = text;
-  /** @type {HTMLDialogElement} */ (element("sheet")).showModal();
-  box.select();
+  if (state.sharing) update({ sharing: { text, title: isCopied ? "copied" : "copyThis" } });
+}
+
+export async function sendShared() {
+  try {
+    await navigator.share({ text: state.sharing?.text });
+  } catch {
+    // The player has closed the sheet, or it is open already. The text is still there to be copied.
+  }
+}
+
+/** @param {string[]} lines */
+async function share(lines) {
+  update({ sharing: { text: lines.join("\n"), title: "shareTitle" } });
+  if (!navigator.share) await copyShared();
+}
+
+/** @param {Entry | undefined} entry */
+export async function shareResult(entry) {
+  if (!entry) return;
+  const say = speaker(state.language);
+  const lines = [titleOf(say, entry), sayResult(say, entry), ...rowsOf(entry)];
+  if (entry.seed) lines.push(bridgeLink(entry));
+  await share(lines);
+}
+
+export async function shareChallenge() {
+  const { entry, language } = state;
+  if (entry) await share([speaker(language)("challengeText", entry.size), bridgeLink(entry)]);
+}
+
+export async function shareWatchLink() {
+  const { game, language } = state;
+  if (!game) return;
+  const { token, code } = await client.makeToken(game, screenSignal());
+  if (token) {
+    update({ notice: undefined });
+    await share([speaker(language)("watchText"), watchLink(token)]);
+  } else if (code === "game_not_found") {
+    showGone(game.id);
+  } else {
+    update({ notice: { key: "refused" } });
+  }
 }

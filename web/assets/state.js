@@ -1,61 +1,91 @@
-// All that the page knows. Every change to it is drawn.
+// All that the page knows. It knows nothing of the view or the network; main.js joins them to it.
 
+/** @import { Bridge } from "./bridges.js" */
 /** @import { Action, Game } from "./client.js" */
-/** @import { Bridge } from "./links.js" */
 /** @import { Proof } from "./proof.js" */
 /** @import { Entry } from "./saved.js" */
 /** @import { Key, Language } from "./text.js" */
-import { Client } from "./client.js";
-import { finishedDays, loadLanguage, unfinishedGames } from "./saved.js";
-import { browserLanguage } from "./text.js";
-import { render } from "./view.js";
 
 /**
- * @typedef {object} State
+ * @typedef {object} Notice
+ * @property {Key} key
+ * @property {number} [until] the time at which its countdown ends
+ * @property {boolean} [isWait] a request is unanswered, and will be sent again
+ * @property {number} [triedAt] when the player last had that request sent at once
+ *
+ * @typedef {object} Lasting what stays from one screen to the next
  * @property {Language} language
  * @property {number} size the length chosen for the next game
- * @property {Entry[]} unfinished
- * @property {Entry[]} days
- * @property {"start" | "game" | "warned" | "watching"} screen
- * @property {Bridge} [invitation] the bridge of the link that was opened
+ * @property {string} today the local date, such as 2027-01-01
+ * @property {boolean} hasKeyboard a key has been pressed
+ * @property {Entry[]} unfinished latest first
+ * @property {Entry[]} days the first result of each date's bridge
+ *
+ * @typedef {object} Screen what belongs to one screen
+ * @property {"start" | "invited" | "game" | "warned" | "watching"} screen
+ * @property {Action[]} queue the presses that count; the first is on its way
+ * @property {Bridge} [bridge] the one that is offered or played
+ * @property {boolean} [isTyped] that bridge's name was typed, so its length can still be chosen
  * @property {string} [token] of the game to watch
  * @property {Game} [game]
- * @property {Entry} [entry] absent for a watcher
- * @property {Action[]} queue presses that count; the first is on its way
- * @property {boolean} [fallSeen]
+ * @property {Entry} [entry] a watcher has none
+ * @property {boolean} [isGone] the server no longer has the game
+ * @property {boolean} [isUnsaved] the browser has refused to save it
  * @property {Proof} [proof]
- * @property {{key: Key, until?: number, resend?: () => void}} [notice]
+ * @property {Notice} [notice]
+ * @property {Key} [nameError]
+ * @property {{text: string, title: Key}} [sharing] what the dialog shows
+ *
+ * @typedef {Lasting & Screen} State
+ * @typedef {"start" | "invited" | "opening" | "playing" | "fell" | "over" | "gone" | "warned"
+ *   | "watching"} Phase a word of index.html's data-on lists
  */
 
 /** @type {State} */
 export let state = {
-  language: loadLanguage() ?? browserLanguage(),
+  language: "en",
   size: 5,
+  today: "",
+  hasKeyboard: false,
   unfinished: [],
   days: [],
   screen: "start",
   queue: [],
 };
 
-export const client = new Client(document.baseURI, (notice) => update({ notice }));
+/** @type {(state: State) => void} */
+let listener = () => {};
+
+/** @param {(state: State) => void} newListener */
+export function onChange(newListener) {
+  listener = newListener;
+}
 
 /** @param {Partial<State>} changes */
 export function update(changes) {
   state = { ...state, ...changes };
-  render(state);
+  listener(state);
 }
 
-/** @returns {Pick<State, "unfinished" | "days">} */
-export const savedGames = () => ({ unfinished: unfinishedGames(), days: finishedDays() });
+/**
+ * Drops all that belonged to the present screen.
+ * @param {Screen["screen"]} screen
+ * @param {Partial<State>} content
+ */
+export function replaceScreen(screen, content) {
+  const { language, size, today, hasKeyboard, unfinished, days } = state;
+  state = { language, size, today, hasKeyboard, unfinished, days, screen, queue: [] };
+  update(content);
+}
 
 /**
- * Leaves the present screen, with any request that it was waiting for.
- * @param {State["screen"]} screen
- * @param {Partial<State>} [content]
+ * @param {State} state
+ * @returns {Phase}
  */
-export function enter(screen, content) {
-  client.abandon();
-  state = { language: state.language, size: state.size, ...savedGames(), screen, queue: [] };
-  update({ ...content });
-  scrollTo(0, 0);
+export function phaseOf({ screen, game, isGone }) {
+  if (screen !== "game") return screen;
+  if (isGone) return "gone";
+  if (!game) return "opening";
+  if (game.reveal) return "over";
+  return game.status === "fell" ? "fell" : "playing";
 }

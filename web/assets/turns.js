@@ -1,37 +1,55 @@
-// Which presses count. A remembered path can be replayed at any speed, but nobody steps on a new
-// tile without having seen it.
+// Which presses count. A remembered path can be replayed at any speed, but nobody steps on a new tile
+// without having seen it.
 
-/** @import { Action } from "./client.js" */
+/** @import { Action, Game } from "./client.js" */
 /** @import { State } from "./state.js" */
 
 /**
  * @typedef {object} Press
  * @property {Action} action
- * @property {boolean} [doubled] it is the second half of a double tap
- * @property {boolean} [tapped] it came from a button, which may just have appeared under the finger
+ * @property {boolean} [isRepeat] it follows another on the same spot or key as a double tap would
  * @property {number} [tile] the tile that was touched, counted from 1
  */
+
+/** @param {Game} game */
+export function countCrossed({ steps }) {
+  return steps.filter((step) => step.safe).length;
+}
+
+/**
+ * A retry that is on its way is shown as if it had arrived, so that the presses queued behind it can be
+ * seen on the bridge.
+ * @param {State} state
+ * @returns {{game: Game | undefined, moves: Action[]}} the game to show, and the moves queued on it
+ */
+export function shownGame({ game, queue }) {
+  if (!game || queue[0] !== "R") return { game, moves: queue };
+  const retried = { ...game, status: /** @type {const} */ ("playing"), steps: [] };
+  return { game: { ...retried, attempts: game.attempts + 1 }, moves: queue.slice(1) };
+}
 
 /**
  * @param {State} state
  * @returns {number} the tile that a move would step on once the queue is sent, or 0 for none
  */
-export function nextTile({ game, queue }) {
-  if (queue[0] === "R") return queue.length;
-  return game?.status === "playing" ? game.steps.length + queue.length + 1 : 0;
+function nextTile(state) {
+  const { game, moves } = shownGame(state);
+  return game?.status === "playing" ? game.steps.length + moves.length + 1 : 0;
 }
 
 /**
  * @param {State} state
  * @param {Press} press
  */
-export function counts(state, { action, doubled, tapped, tile }) {
-  const { game, entry, queue, fallSeen } = state;
-  if (!game || !entry) return false;
-  if (action === "R" || action === "Q") {
-    return game.status === "fell" && queue.length === 0 && (fallSeen || !tapped);
-  }
+export function counts(state, { action, isRepeat, tile }) {
+  const { game, entry, queue, isGone } = state;
+  if (!game || !entry || isGone) return false;
+  if (action === "R" || action === "Q") return game.status === "fell" && queue.length === 0;
+
   const next = nextTile(state);
-  if (next === 0 || (tile ?? next) !== next) return false;
-  return next <= entry.tried || (queue.length === 0 && !doubled);
+  if (next === 0) return false;
+  if (tile !== undefined && tile !== next) return false;
+  if (next <= entry.tried) return true;
+  const isDrawnAsNext = queue.length === 0;
+  return isDrawnAsNext && !isRepeat;
 }

@@ -1,28 +1,59 @@
 // Follows someone else's game, while this tab can be seen.
+//
+// A browser has six connections to a server for all its windows together, and a wait holds one. So only
+// the focused window waits for news, and any other asks once a second.
 
-import { client, enter, state, update } from "./state.js";
+import { client, enter, runUntilLeft, screenSignal } from "./screens.js";
+import { state, update } from "./state.js";
 
-async function follow() {
+const POLL_MS = 1000;
+
+let following = new AbortController();
+
+/** @param {number} ms */
+function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** @param {string | undefined} code */
+function stopWatching(code) {
+  if (code !== "game_not_found") {
+    update({ token: undefined, notice: { key: "refused" } });
+  } else {
+    update({ token: undefined, notice: { key: state.game ? "goneWhileWatched" : "neverSeen" } });
+  }
+}
+
+/**
+ * @param {string} token
+ * @param {AbortSignal} signal
+ */
+async function follow(token, signal) {
   /** @type {number | undefined} */
   let after;
-  while (state.token && !state.game?.reveal && !document.hidden) {
-    const { game, code } = await client.watch(state.token, after);
+  while (!state.game?.reveal) {
+    const { game, code } = await client.watch(token, after, signal);
     if (!game) {
-      const key = code !== "game_not_found" ? "refused" : state.game ? "gone" : "neverSeen";
-      return update({ token: undefined, notice: { key } });
+      stopWatching(code);
+      return;
     }
-    update({ game, notice: undefined });
-    after = game.version;
+    const hasNews = game.version !== state.game?.version || state.notice !== undefined;
+    if (hasNews) update({ game, notice: undefined });
+    after = document.hasFocus() ? game.version : undefined;
+    if (after === undefined) await sleep(POLL_MS);
   }
+}
+
+/** Begins afresh, in the way that suits the window's focus and visibility at this moment. */
+export function refollow() {
+  following.abort();
+  if (state.screen !== "watching" || !state.token || document.hidden) return;
+  following = new AbortController();
+  runUntilLeft(follow(state.token, following.signal));
 }
 
 export function startWatching() {
   enter("watching", { token: state.token });
-  follow();
-}
-
-export function followVisibility() {
-  if (state.screen !== "watching") return;
-  client.abandon();
-  follow();
+  screenSignal().addEventListener("abort", () => following.abort());
+  refollow();
 }

@@ -1,0 +1,68 @@
+// Real touch events, several at once, on a clock of their own. Each carries the time that the test gives
+// it, so a busy machine cannot stretch the gap between two.
+import { until } from "../support/tools.js";
+import { centreOf, stateOf } from "./browser.js";
+
+export class Fingers {
+  now = Date.now() + 60000; // It starts ahead, so that no real click can seem to come later.
+  #touching = new Map();
+  #nextId = 0;
+
+  static async on(page) {
+    return Object.assign(new Fingers(), {
+      page,
+      session: await page.context().newCDPSession(page),
+    });
+  }
+
+  #send(type, touchPoints, ms) {
+    return this.session.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints,
+      timestamp: ms / 1000,
+    });
+  }
+
+  /** Puts a finger on a selector or a spot, that long after the last event. Returns the finger. */
+  async down(place, gapMs) {
+    const [x, y] = Array.isArray(place) ? place : await centreOf(this.page, place);
+    const id = this.#nextId++ % 8;
+    this.now += gapMs;
+    this.#touching.set(id, { id, x, y });
+    await this.#send("touchStart", [...this.#touching.values()], this.now);
+    return id;
+  }
+
+  async up(id, gapMs) {
+    this.now += gapMs;
+    await this.#send("touchEnd", [this.#touching.get(id)], this.now);
+    this.#touching.delete(id);
+  }
+
+  async tap(place, gapMs = 1000) {
+    await this.up(await this.down(place, gapMs), 0);
+  }
+}
+
+/** Holds back each move or command until `release`, which returns once the page has its reply. */
+export async function holdTurns(page) {
+  const [sent, held] = [[], []];
+  await page.route(/moves|retry/, (route) => {
+    const { move, command, version } = route.request().postDataJSON();
+    sent[version] = move ?? command; // A copy that is sent again takes the same place.
+    held.push(route);
+  });
+  const versionShown = async () => (await stateOf(page)).game.version;
+  const first = await versionShown();
+  return {
+    get sent() {
+      return sent.slice(first);
+    },
+    async release() {
+      const before = await versionShown();
+      const isCurrent = (route) => route.request().postDataJSON().version === before;
+      await (await until(() => held.find(isCurrent))).continue();
+      await until(async () => (await versionShown()) > before);
+    },
+  };
+}

@@ -1,0 +1,72 @@
+// Which bridge a seed and a length stand for. It does not matter how the player came by them.
+
+import { DAILY_SIZE, isDate } from "./daily.js";
+
+/**
+ * @typedef {object} Bridge
+ * @property {number} size
+ * @property {string} seed
+ * @property {string} [check] how its commitment begins
+ *
+ * @typedef {{size: number, seed?: string}} Seeded a game of release 1.0 has no seed
+ */
+
+export const SHORTEST = 3;
+export const LONGEST = 20;
+
+const LONGEST_NAME = 64;
+const RANDOM_SEED = /^random-[0-9a-z]+$/;
+
+/**
+ * It is seeded, so that it can be sent to a friend.
+ * @param {number} size
+ * @returns {Bridge}
+ */
+export function randomBridge(size) {
+  const [number] = crypto.getRandomValues(new BigUint64Array(1));
+  return { size, seed: `random-${number.toString(36)}` };
+}
+
+/** @param {string} name */
+export function isValidName(name) {
+  const characters = [...name.normalize("NFC")].length;
+  return characters >= 1 && characters <= LONGEST_NAME && !/\p{Cc}/u.test(name);
+}
+
+/**
+ * This is as near as JavaScript comes to the form in which the server compares seeds.
+ * @param {string} seed
+ */
+function fold(seed) {
+  return seed.normalize("NFKC").toUpperCase().toLowerCase().trim();
+}
+
+/**
+ * @param {Seeded} one
+ * @param {Seeded} other
+ */
+export function isSameBridge(one, other) {
+  if (one.seed === undefined || other.seed === undefined) return false;
+  return one.size === other.size && fold(one.seed) === fold(other.seed);
+}
+
+/**
+ * @param {Seeded} bridge
+ * @returns {string | undefined} the date whose daily bridge it is
+ */
+export function dateOf({ size, seed = "" }) {
+  const folded = fold(seed);
+  return size === DAILY_SIZE && isDate(folded) ? folded : undefined;
+}
+
+/**
+ * @param {Seeded} bridge
+ * @param {string} today
+ * @returns {"today" | "past" | "future" | "named" | "random"}
+ */
+export function kindOf(bridge, today) {
+  const date = dateOf(bridge);
+  if (date === today) return "today";
+  if (date) return date < today ? "past" : "future";
+  return bridge.seed === undefined || RANDOM_SEED.test(bridge.seed) ? "random" : "named";
+}
