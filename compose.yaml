@@ -7,9 +7,10 @@ x-server: &server
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]
+  ulimits: { nofile: 65536 }
+  env_file: deploy/behind-proxy.env
   environment:
     BRIDGE_STORE: postgresql://bridge@database/bridge
-    BRIDGE_TRUST_PROXY: "1"
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
   depends_on:
     database:
@@ -23,6 +24,7 @@ services:
     image: haproxy:2.8-alpine
     restart: unless-stopped
     ports: ["8080:8080"]
+    ulimits: { nofile: 65536 }
     volumes: ["./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     depends_on: [server-1, server-2]
 

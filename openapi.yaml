@@ -21,6 +21,11 @@ info:
     path gets a `Problem` with status 404, and a method that a path does not take one with 405.
     A browser that opens an unknown path, and so asks for HTML, gets a page instead.
 
+    **The base URL** is `.`, which means the folder that this file was fetched from. A generated
+    client, or a tool that has a saved copy, must be given the real one: `http://localhost:8080`, say,
+    or `https://example.com/bridge` behind a proxy's prefix. The option is usually named `baseUrl` or
+    `basePath`. To generate only what a front end needs, keep the tags `games` and `watching`.
+
     Later releases may add reply members and error codes, but never a game `status`. An optional
     member is absent, never null.
   license:
@@ -36,7 +41,9 @@ tags:
   - name: watching
     description: Letting others follow a game
   - name: service
-    description: Running the server, and the files that it serves
+    description: The probes, the metrics and this description, which no front end needs
+  - name: page
+    description: The page to play on and its files, which no front end needs
 paths:
   /games:
     post:
@@ -237,7 +244,7 @@ paths:
   /:
     get:
       operationId: getPage
-      tags: [service]
+      tags: [page]
       summary: The page to play on
       description: It is at `/index.html` too.
       responses:
@@ -251,7 +258,7 @@ paths:
   /assets/{name}:
     get:
       operationId: getAsset
-      tags: [service]
+      tags: [page]
       summary: A script, style sheet, image or manifest of the page
       description: The names belong to the page, and may change with it.
       parameters:
@@ -288,7 +295,15 @@ components:
     Side:
       type: string
       enum: [U, D]
-      description: The upper or the lower side. Upper case only.
+      description: A move, to the upper or the lower side. Upper case only.
+    Command:
+      type: string
+      enum: [R, Q]
+      description: Retry or quit. Upper case only.
+    Status:
+      type: string
+      enum: [playing, fell, won, quit]
+      description: A game's state. No release will add another.
     Version:
       type: integer
       format: int32
@@ -328,10 +343,7 @@ components:
     CommandRequest:
       type: object
       properties:
-        command:
-          type: string
-          enum: [R, Q]
-          description: Retry or quit. Upper case only.
+        command: { $ref: "#/components/schemas/Command" }
         version: { $ref: "#/components/schemas/Version" }
     Step:
       type: object
@@ -355,9 +367,7 @@ components:
           pattern: "^[0-9a-f]{32}$"
           description: Whoever has it can play, so keep it secret.
         size: &size { type: integer, minimum: 3, maximum: 20 }
-        status: &status
-          type: string
-          enum: [playing, fell, won, quit]
+        status: &status { $ref: "#/components/schemas/Status" }
         success: &success
           type: boolean
           description: True exactly when `status` is `won`. It is about the game, not the request.

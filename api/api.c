@@ -108,7 +108,7 @@ static void record_exchange(const Exchange *exchange, Problem problem) {
     Api *api = exchange->api;
     int64_t microseconds = clock_ticks() - exchange->request->started_at;
     metrics_count_request(&api->metrics, exchange->match.number, exchange->reply->status);
-    metrics_time_request(&api->metrics, microseconds);
+    metrics_time_request(&api->metrics, microseconds - exchange->time_watching);
     if (api->config->access_log)
         access_log_write(exchange, problem, microseconds);
 }

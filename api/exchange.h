@@ -22,6 +22,7 @@ typedef struct {
     int max_watchers;
     atomic_bool has_warned_of_proxy;
     _Atomic int64_t full_warning_due;
+    _Atomic int64_t rate_warning_due;
 } Api;
 
 typedef struct Exchange Exchange;
@@ -66,6 +67,10 @@ struct Exchange {
     bool is_waiting; // The store has the operation.
     bool waits_long;
     Handler *resume; // what goes on once the store has answered
+
+    // A watcher's wait for news is no measure of the server's speed.
+    int64_t watch_started_at;
+    int64_t time_watching;
 
     char subject[64]; // what a problem's text leads up to
 };

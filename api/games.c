@@ -105,6 +105,11 @@ static Problem check_rate(Exchange *exchange) {
     int seconds_to_wait = rate_take(&api->rate, client, second);
     if (seconds_to_wait == 0)
         return PROBLEM_NONE;
+    char address[INET6_ADDRSTRLEN];
+    if (log_is_due(&api->rate_warning_due))
+        log_line("warning: refusing new games from %s, which has started %d in a minute "
+                 "(--create-rate)",
+                 client_format(&client, address), api->config->create_rate);
     reply_format_header(exchange->reply, "Retry-After", "%d", seconds_to_wait);
     return PROBLEM_RATE_LIMITED;
 }

@@ -64,7 +64,8 @@ static void write_requests(const Metrics *metrics, FILE *out) {
 
 static void write_latencies(const Metrics *metrics, FILE *out) {
     const char *name = "bridge_http_request_duration_seconds";
-    describe(out, name, "histogram", "Time from a request's first line to its reply being ready.");
+    describe(out, name, "histogram",
+             "Time from a request's first line to its reply being ready, less a watcher's wait.");
     uint64_t count = 0;
     for (int bucket = 0; bucket < LATENCY_BUCKETS; bucket++) {
         char bound[16] = "+Inf";
@@ -95,6 +96,8 @@ void metrics_write(const Metrics *metrics, const Gauges *gauges, FILE *out) {
     write_requests(metrics, out);
     write_latencies(metrics, out);
     write_gauge(out, "bridge_http_connections", "Open connections.", gauges->connections);
+    write_gauge(out, "bridge_watchers_waiting", "Watchers who wait for news.",
+                gauges->waiting_watchers);
     write_counter(out, "bridge_games_won_total", "Games won.", metrics->won);
     write_counter(out, "bridge_games_quit_total", "Games quit.", metrics->quit);
     write_store(gauges->store, out);

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     Store *store;
     int connections;
+    int waiting_watchers;
 } Gauges;
 
 // `metrics` must be zeroed. Logs one line and returns false if out of memory.

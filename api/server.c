@@ -53,6 +53,7 @@ static HttpServer *start_http(Api *api) {
         .threads = config->threads,
         .max_connections = config->max_connections,
         .timeout = config->timeout,
+        .max_header_size = config->max_header_size,
     };
     return http_start(&http_config);
 }

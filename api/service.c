@@ -20,6 +20,7 @@ static Problem show_metrics(Exchange *exchange) {
     Gauges gauges = {
         .store = api->store,
         .connections = api->http ? http_open_connections(api->http) : 0,
+        .waiting_watchers = api->waiting_watchers,
     };
     TextBody body;
     if (!exchange_open_text(&body))

@@ -2,6 +2,7 @@
 #include "routes.h"
 #include "token.h"
 
+#include "bridge/clock.h"
 #include "bridge/text.h"
 #include "store/secret.h"
 
@@ -39,6 +40,7 @@ static bool take_place(Api *api) {
 
 static Problem end_wait(Exchange *exchange) {
     exchange->api->waiting_watchers--;
+    exchange->time_watching = clock_ticks() - exchange->watch_started_at;
     return show_watched_game(exchange);
 }
 
@@ -71,6 +73,7 @@ static Problem watch(Exchange *exchange) {
         return exchange_ask(exchange, STORE_READ, show_watched_game);
     if (!take_place(exchange->api))
         return exchange_ask(exchange, STORE_READ, show_news_or_refuse);
+    exchange->watch_started_at = clock_ticks();
     return exchange_ask(exchange, STORE_WATCH, end_wait);
 }
 

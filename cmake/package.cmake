@@ -4,6 +4,8 @@ install(TARGETS bridge-game)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES README.md openapi.yaml TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC OPTIONAL)
+install(DIRECTORY deploy/ DESTINATION ${CMAKE_INSTALL_DATADIR}/bridge-game OPTIONAL
+        PATTERN debian EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The bridge-game authors")
@@ -12,4 +14,11 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS passwd) # for useradd
+
+set(debian ${PROJECT_SOURCE_DIR}/deploy/debian)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
+    ${debian}/conffiles ${debian}/postinst ${debian}/prerm ${debian}/postrm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/stage_service.cmake)
 include(CPack)

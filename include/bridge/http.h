@@ -87,7 +87,8 @@ typedef struct {
     size_t state_size;
     int threads;
     int max_connections;
-    int timeout; // in seconds
+    int timeout;         // in seconds
+    int max_header_size; // in bytes; 0 is the default
 } HttpConfig;
 
 typedef struct HttpServer HttpServer;

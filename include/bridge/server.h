@@ -19,6 +19,7 @@ typedef struct {
     TextList cors_origins; // empty allows any
     bool access_log;
     bool allow_preset;
+    int max_header_size; // in bytes; 0 is the default
 } ServerConfig;
 
 // Returns a listening socket, or logs one line and returns -1.

@@ -34,6 +34,10 @@ static bool read_max_connections(const Setting *setting, Options *options) {
     return setting_read_number(setting, 1, 10000000, &options->server.max_connections);
 }
 
+static bool read_max_header_size(const Setting *setting, Options *options) {
+    return setting_read_number(setting, 4096, 1048576, &options->server.max_header_size);
+}
+
 static bool read_create_rate(const Setting *setting, Options *options) {
     return setting_read_number(setting, 0, INT32_MAX, &options->server.create_rate);
 }
@@ -125,6 +129,14 @@ const Option option_table[] = {
         .help = "connections kept open",
         .commands = {[COMMAND_SERVE] = true},
         .read = read_max_connections,
+    },
+    {
+        .flag = "max-header-size",
+        .value_name = "BYTES",
+        .default_value = "32768",
+        .help = "for the headers of a request and its reply",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_max_header_size,
     },
     {
         .flag = "create-rate",

@@ -32,13 +32,22 @@ static void on_stop_overdue(int number) {
     _exit(1);
 }
 
+static const char *line_for_stop(int number) {
+    if (number == SIGINT)
+        return "bridge-game: stopping on SIGINT\n";
+    if (number == SIGHUP)
+        return "bridge-game: stopping on SIGHUP\n";
+    return "bridge-game: stopping on SIGTERM\n";
+}
+
 static void on_stop(int number) {
     bool was_stopping = atomic_exchange(&is_stopping, true);
     if (was_stopping)
         return;
+    int interrupted_errno = errno;
+    log_from_handler(line_for_stop(number));
     if (stop_descriptor < 0)
         _exit(0);
-    int interrupted_errno = errno;
     alarm(STOP_SECONDS);
     eventfd_write(stop_descriptor, 1);
     errno = interrupted_errno;

@@ -3,14 +3,11 @@
 #include "worker.h"
 
 #include "bridge/clock.h"
+#include "bridge/log.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-// The pool holds a request's headers and its reply's. Browsers send other programs' localhost
-// cookies too, and a cookie takes twice its size.
-enum { POOL_SIZE = 32 * 1024 };
 
 // To resume one connection, libmicrohttpd walks all that are suspended, so 8,000 watchers would
 // cost the players a fifth of their speed. A brief wait is therefore left unsuspended, and
@@ -31,6 +28,11 @@ static void free_connection(Connection *connection) {
     timeouts_stop(connection);
     connection->worker->connection_count--;
     free(connection);
+}
+
+static void warn_of_drop(Worker *worker) {
+    if (log_is_due(&worker->shared->memory_warning_due))
+        log_line("warning: dropped a connection for want of memory");
 }
 
 // Decoding the path would make a slash of %2F, and cut it short at %00.
@@ -101,7 +103,11 @@ static enum MHD_Result serve(Connection *connection) {
         reply_add_header(&reply, "Connection", "close");
     set_stage(connection, STAGE_ANSWERING);
     timeouts_restart(connection);
-    return response_queue(connection->handle, &reply) ? MHD_YES : MHD_NO;
+    if (!response_queue(connection->handle, &reply)) {
+        warn_of_drop(connection->worker);
+        return MHD_NO;
+    }
+    return MHD_YES;
 }
 
 // This is never done in the call that began the wait. libmicrohttpd would then read the socket
@@ -163,11 +169,34 @@ static void end_request(Connection *connection) {
         free_connection(connection);
 }
 
+// libmicrohttpd closes a connection whose request has left no room in the pool for the reply's
+// headers, and tells us only that there was an error. Headers that large show that this was the
+// cause.
+static void warn_if_pool_was_full(const Connection *connection) {
+    enum { BYTES_PER_FIELD = 64 }; // libmicrohttpd's record of a header, a cookie or a parameter
+    struct MHD_Connection *handle = connection->handle;
+    Shared *shared = connection->worker->shared;
+    const union MHD_ConnectionInfo *info =
+        MHD_get_connection_info(handle, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE);
+    if (!info)
+        return;
+    int fields = MHD_get_connection_values(
+        handle, MHD_HEADER_KIND | MHD_COOKIE_KIND | MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    size_t used = info->header_size + (size_t)fields * BYTES_PER_FIELD;
+    // A cookie is there twice, so a third of the pool is as much as a request may need to fill it.
+    if (used > (size_t)shared->config.max_header_size / 3 && log_is_due(&shared->pool_warning_due))
+        log_line("warning: dropped a connection for want of memory, since its headers left no room "
+                 "for the reply's in %d bytes (--max-header-size)",
+                 shared->config.max_header_size);
+}
+
 static void on_request_end(void *context, struct MHD_Connection *handle, void **state,
                            enum MHD_RequestTerminationCode code) {
     Connection *connection = *state;
     if (!connection || connection->stage == STAGE_IDLE || connection->stage == STAGE_ABANDONED)
         return;
+    if (code == MHD_REQUEST_TERMINATED_WITH_ERROR && connection->stage == STAGE_ANSWERING)
+        warn_if_pool_was_full(connection);
     end_request(connection);
 }
 
@@ -239,11 +268,14 @@ void connection_adopt(Connection *connection) {
     // If it has not started by now, libmicrohttpd has refused it, and has closed its socket.
     if (worker->arriving) {
         worker->arriving = NULL;
+        warn_of_drop(worker);
         free_connection(connection);
     }
 }
 
 struct MHD_Daemon *connection_start_daemon(Worker *worker) {
+    // A connection's pool holds its request's headers, and its reply's.
+    size_t pool_size = (size_t)worker->shared->config.max_header_size;
     // The daemon has no limit on connections, because server.c keeps one for all the workers.
     // clang-format off
     return MHD_start_daemon(
@@ -253,7 +285,7 @@ struct MHD_Daemon *connection_start_daemon(Worker *worker) {
         MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
         MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL,
         MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)POOL_SIZE,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, pool_size,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,
         MHD_OPTION_END);
     // clang-format on

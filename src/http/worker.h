@@ -11,6 +11,8 @@ typedef struct {
     HttpConfig config;
     atomic_bool is_crowded;     // A client is waiting for room, and no connection is idle.
     _Atomic int64_t stopped_at; // in clock_ticks, or 0 until the server stops
+    _Atomic int64_t memory_warning_due;
+    _Atomic int64_t pool_warning_due;
 } Shared;
 
 struct Worker {

@@ -22,6 +22,23 @@ bare=${BARE_ROOT:-$work/bare}
 port=18765
 url=http://127.0.0.1:$port
 
+# in_root FOLDER USER COMMAND
+in_root() {
+    # shellcheck disable=SC2016 # the inner shell expands these
+    unshare --mount sh -ec '
+        mount --bind "$1" "$1" && mount --rbind /dev "$1/dev" && mount -t proc proc "$1/proc"
+        exec chroot "$1" env -i su - "$2" -c "$3"' sh "$@"
+}
+
+# printed_block FILE TEXT: the first block of shell commands in that page of the manual to hold the text.
+printed_block() {
+    awk -v text="$2" '
+        /^```sh/ { block = ""; next }
+        /^```/ && index(block, text) { printf "%s", block; found = 1; exit }
+        { block = block $0 "\n" }
+        END { exit !found }' "$1"
+}
+
 # await_server PID
 await_server() {
     until curl -fs "$url/healthz" >/dev/null; do

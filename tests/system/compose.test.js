@@ -2,10 +2,10 @@
 // Needs: docker-compose haproxy
 // Release build only.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";
-import { Client, startServer } from "../support/server.js";
-import { freePort, launch, output, scratch, times } from "../support/tools.js";
+import { startHaproxy } from "../support/proxies.js";
+import { startServer } from "../support/server.js";
+import { output, times } from "../support/tools.js";
 
 test("docker-compose accepts the file, and asks for a password", () => {
   const config = (POSTGRES_PASSWORD) =>
@@ -19,13 +19,7 @@ test("docker-compose accepts the file, and asks for a password", () => {
 test("its proxy takes turns, names the client, and keeps the metrics private", async () => {
   const flags = ["--trust-proxy", 1, "--create-rate", 1];
   const servers = await Promise.all(times(2, () => startServer("memory", flags)));
-  const [proxy, file] = [new Client(await freePort()), `${scratch()}/haproxy.cfg`];
-  const config = readFileSync("deploy/haproxy.cfg", "utf8")
-    .replace("bind :8080", `bind 127.0.0.1:${proxy.port}`)
-    .replace(/server-(\d):8080/g, (_, n) => `127.0.0.1:${servers[n - 1].port}`);
-  writeFileSync(file, config);
-  launch(["haproxy", "-f", file]);
-  await proxy.untilStatus("/healthz", 200);
+  const proxy = await startHaproxy(servers);
   for (const [n, status] of [201, 201, 429].entries()) {
     const forged = { "X-Forwarded-For": `192.0.2.${n}` };
     assert.equal((await proxy.send("POST", "/games", { size: 3 }, forged)).status, status);

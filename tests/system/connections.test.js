@@ -106,5 +106,6 @@ for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) {
       assert.match(socket.received, /^HTTP\/1.1 201 .*Connection: close/s);
     }
     assert.equal(stalled.received, "");
+    assert.match(server.process.err, RegExp(`^.*\nbridge-game: stopping on ${signal}\n$`));
   });
 }

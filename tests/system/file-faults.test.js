@@ -57,7 +57,10 @@ for (const [name, harm] of Object.entries({
     await faults.assertRefused(times(50, () => server.send("POST", "/games", { size: 3 })));
     assert.equal((await server.get("/readyz")).status, 503);
     await server.stop();
-    assert.match(server.process.err, /^.*\n\[ERROR\] .*removed or replaced.*stop the server.*\n$/);
+    assert.match(
+      server.process.err,
+      /^.*\n\[ERROR\] .*removed or replaced.*stop the server.*\n.*stopping on SIGTERM\n$/,
+    );
   });
 }
 

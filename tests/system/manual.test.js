@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { GAME, startServer } from "../support/server.js";
-import { codeBlocks, launch, output, until } from "../support/tools.js";
+import { codeBlocks, launch, output, scratch, times, until } from "../support/tools.js";
 
 function redirected(server, script) {
   const redirect = `--noproxy '*' --connect-to localhost:8080:127.0.0.1:${server.port}`;
@@ -60,8 +60,26 @@ test("the daily puzzle gives one bridge", async () => {
   await server.stop();
 });
 
-test("both watchers follow a game to its end", async () => {
+test("the plain poll shows the moves of thirty games", async () => {
   const server = await startServer("memory");
+  const games = await Promise.all(times(30, () => server.create()));
+  const paths = await Promise.all(games.map((game) => server.watchPath(game)));
+  const tokens = paths.map((path) => path.split("/")[2]);
+  const script = `const tokens = ${JSON.stringify(tokens)};
+    const show = (token, game) => console.log(token, game.version);
+    ${codeBlocks("docs/together.md", "js")[1].replace("localhost:8080", `127.0.0.1:${server.port}`)}`;
+  const screen = launch(["node", "--input-type=module", "-e", script]);
+  await until(() => screen.out.includes(`${tokens[29]} 0`));
+  await server.play(games[29], "U");
+  await until(() => screen.out.includes(`${tokens[29]} 1`));
+  await screen.kill("SIGTERM");
+  await server.stop();
+});
+
+test("both watchers follow a game to its end, through a 503 and a restart", async () => {
+  // With one connection, there is no place for a waiting watcher.
+  const file = `${scratch()}/games.db`;
+  let server = await startServer(file, ["--max-connections", 1]);
   let game = await server.create("UDU");
   const [, getToken, loop] = curlBlocks("docs/together.md");
   const token = shell(server, `id=${game.id}\n${getToken}echo $token`);
@@ -78,6 +96,12 @@ test("both watchers follow a game to its end", async () => {
     game = await server.play(game, action);
     expected += `${game.status}\n${game.map.join("\n")}\n`;
     await until(() => watchers.every(({ out }) => out === expected));
+    if (game.version !== 1) continue;
+    await until(() =>
+      server.metric('bridge_http_requests_total{route="/watch/{token}",status="503"}'),
+    );
+    await server.stop();
+    server = await startServer(file, ["--port", server.port]);
   }
   for (const watcher of watchers) assert.equal(await watcher.wait(), 0, watcher.err);
   await server.stop();

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
-import { startNginx } from "../support/nginx.js";
+import { startNginx } from "../support/proxies.js";
 import { startServer } from "../support/server.js";
 
 test("a game is played over TLS under a prefix, with no id in a log and no metrics", async () => {
   const server = await startServer("memory", ["--trust-proxy", 1, "--create-rate", 1]);
-  const { process: nginx, cwd, curl } = await startNginx(server);
+  const { process: nginx, cwd, curl } = await startNginx(server, "/bridge");
   const created = curl("/bridge/games", "-id", '{"bridge":"UDD"}', "-H", "X-Forwarded-Prefix: /x");
   const [, game, id] = created.match(/Location: (\/bridge\/games\/(\w+))/);
   const last = [..."UDD"].map((move) => curl(`${game}/moves`, "-d", `{"move":"${move}"}`))[2];

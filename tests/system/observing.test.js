@@ -1,10 +1,10 @@
 // The metrics and the access log.
 // Needs: promtool
 import assert from "node:assert/strict";
-import { constants, openSync, writeSync } from "node:fs";
+import { constants, openSync, readFileSync, writeSync } from "node:fs";
 import test from "node:test";
 import { Client, GAME, launchServer, startServer } from "../support/server.js";
-import { freePort, output, scratch, until } from "../support/tools.js";
+import { freePort, output, scratch, sleep, times, until } from "../support/tools.js";
 
 test("metrics count each thing once, and take no label from a client", async () => {
   const server = await startServer(`${scratch()}/games.db`);
@@ -37,6 +37,55 @@ test("metrics count each thing once, and take no label from a client", async () 
   assert.doesNotMatch(text, /invented|PURGE/);
   assert.equal(output("promtool", ["check", "metrics"], { input: text }), "");
   await server.stop();
+});
+
+test("watchers are counted while they wait, and their wait is left out of the latency", async () => {
+  const server = await startServer("memory");
+  const game = await server.create();
+  const path = await server.watchPath(game);
+  const watching = times(3, () => server.get(`${path}?after=0`));
+  await until(async () => (await server.metric("bridge_watchers_waiting")) === 3);
+  await sleep(1500);
+  await server.play(game, "U");
+  await Promise.all(watching);
+  assert.equal(await server.metric("bridge_watchers_waiting"), 0);
+  assert.ok((await server.metric("bridge_http_request_duration_seconds_sum")) < 3 * 1.5);
+  await server.stop();
+});
+
+test("the shipped alerts fire for a sick server alone, on metrics that exist", async () => {
+  output("promtool", ["check", "config", "deploy/prometheus.yml"]);
+  output("promtool", ["test", "rules", "tests/data/alerts.test.yml"]);
+  const server = await startServer("memory");
+  const { text } = await server.get("/metrics");
+  for (const name of readFileSync("deploy/alerts.yml", "utf8").match(/bridge_\w+/g)) {
+    assert.match(text, RegExp(`^${name}[ {]`, "m"));
+  }
+  await server.stop();
+});
+
+test("an address that --create-rate refuses is named once", async () => {
+  const server = await startServer("memory", ["--create-rate", 1, "--trust-proxy", 1]);
+  for (const status of [201, 429, 429]) {
+    const from = { "X-Forwarded-For": "192.0.2.7" };
+    assert.equal((await server.send("POST", "/games", { size: 3 }, from)).status, status);
+  }
+  await server.stop();
+  assert.equal(
+    server.process.err.match(/warning: .* from 192\.0\.2\.7,.*--create-rate/g).length,
+    1,
+  );
+});
+
+test("--max-header-size sets the limit, and a connection that is dropped near it is logged", async () => {
+  const server = await startServer("memory", ["--max-header-size", 8192]);
+  const statuses = new Set();
+  for (let size = 6000; size < 9000; size += 50) {
+    statuses.add((await server.send("GET", "/", undefined, { Filler: "x".repeat(size) })).status);
+  }
+  await server.stop();
+  assert.deepEqual([...statuses].sort(), [0, 200, 431]);
+  assert.equal(server.process.err.match(/dropped a connection .*--max-header-size/g).length, 1);
 });
 
 test("the access log has a line a request, and nothing of the client's own", async () => {

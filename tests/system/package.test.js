@@ -1,21 +1,41 @@
-// Needs: dpkg-shlibdeps file
+// Needs: dpkg-shlibdeps file systemd-analyze
 // Release build only.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";
 import { BUILD, startServer } from "../support/server.js";
 import { output, scratch } from "../support/tools.js";
 
+const cwd = scratch();
+output("cpack", ["--config", `${BUILD}/CPackConfig.cmake`], { cwd });
+const deb = readdirSync(cwd).find((name) => name.endsWith(".deb"));
+output("dpkg-deb", ["--extract", deb, "root"], { cwd });
+
+test("its settings are a conffile that only root can read", () => {
+  assert.match(
+    output("dpkg-deb", ["--contents", deb], { cwd }),
+    /^-rw------- root\/root .* \.\/etc\/default\/bridge-game$/m,
+  );
+  assert.equal(
+    output("dpkg-deb", ["--info", deb, "conffiles"], { cwd }),
+    "/etc/default/bridge-game",
+  );
+});
+
+test("systemd finds no fault in its unit, and rates its exposure at 2.0 or less", () => {
+  const unit = readFileSync(`${cwd}/root/usr/lib/systemd/system/bridge-game.service`, "utf8");
+  const file = `${cwd}/bridge-game.service`;
+  writeFileSync(file, unit.replace("=/usr/bin/", `=${cwd}/root/usr/bin/`));
+  assert.equal(output("sh", ["-c", `systemd-analyze verify --man=no ${file} 2>&1`]), "");
+  output("systemd-analyze", ["security", "--offline=true", "--threshold=20", file]);
+});
+
 test("the package names its libraries, as the Dockerfile does, and serves from anywhere", async () => {
-  const cwd = scratch();
-  output("cpack", ["--config", `${BUILD}/CPackConfig.cmake`], { cwd });
-  const deb = readdirSync(cwd).find((name) => name.endsWith(".deb"));
   const depends = output("dpkg-deb", ["--field", deb, "Depends"], { cwd }).match(/lib\S+/g);
   const patterns = readFileSync("Dockerfile", "utf8").match(/libcjson.*?(?= \\\n *&&)/s)[0];
   const inImage = ["libc6", ...patterns.match(/lib[^\s']+/g)];
   assert.equal(depends.length, inImage.length, `${depends}`);
   for (const [index, name] of depends.entries()) assert.match(name, RegExp(inImage[index]));
-  output("dpkg-deb", ["--extract", deb, "root"], { cwd });
   const server = await startServer("games.db", [], {
     game: `${cwd}/root/usr/bin/bridge-game`,
     cwd,

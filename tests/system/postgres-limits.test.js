@@ -109,7 +109,8 @@ test("when open connections go silent, it reconnects and fails nobody", async ()
   const [server, other] = [await startServer(urlOf(relay.port)), await startServer(cluster.url)];
   const game = await server.create();
   const watching = server.get(`${await server.watchPath(game)}?after=0`);
-  await until(() => cluster.sql("SELECT 1 FROM pg_stat_activity WHERE query ~ 'COMMIT' OFFSET 4"));
+  await until(() => server.metric("bridge_watchers_waiting"));
+  await server.read(game); // So the watcher's own first read is over.
   relay.silence();
   const moved = await other.play(game, "U");
   assert.equal((await watching).json.version, 1);

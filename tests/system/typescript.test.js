@@ -12,13 +12,16 @@ const TYPES = `import type { components } from "./bridge.js";
 type Same<A, B> = [A, B] extends [B, A] ? true : false;
 type Schemas = components["schemas"];
 export const union: Same<Schemas["Game"]["status"], "playing" | "fell" | "won" | "quit"> = true;
+export const named: Same<Schemas["Status" | "Side" | "Command"], Schemas["Game"]["status"] | "U" | "D" | "R" | "Q"> = true;
 export const open: Same<Schemas["Problem"]["code"], string> = true;`;
 
-// Redirects the example's port, and loses every third reply.
+// Redirects the example's port, loses every third reply, and has a proxy refuse every fourth request.
 const runner = (port) => `const real = fetch;
 let count = 0;
+let sent = 0;
 globalThis.fetch = async (request) => {
   const init = { method: request.method, headers: request.headers, body: await request.text() };
+  if (++sent % 4 === 1) return new Response("<h1>Too Many Requests</h1>", { status: 429 });
   const reply = await real(request.url.replace("localhost:8080", "127.0.0.1:${port}"), init);
   if (++count % 3 === 2) throw new TypeError("the reply was lost");
   return reply;

@@ -4,8 +4,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
-import { startNginx } from "../support/nginx.js";
 import { Cluster, startPgbouncer } from "../support/postgres.js";
+import { startNginx } from "../support/proxies.js";
 import { startServer } from "../support/server.js";
 import { launch, output, scratch, seeded, sleep, times, until } from "../support/tools.js";
 
@@ -74,7 +74,7 @@ test("the database is asked nothing for watchers while there are none", async ()
 
 test("through the manual's nginx no change is missed, and a wait ends after 25 seconds", async () => {
   const server = await startServer("memory", ["--trust-proxy", 1, "--access-log", "--timeout", 5]);
-  const { cwd, port, process: nginx } = await startNginx(server);
+  const { cwd, port, process: nginx } = await startNginx(server, "/bridge");
   const watch = async (path) => {
     const url = `https://localhost:${port}/bridge${path}`;
     const curl = launch(["curl", "-sS", "--noproxy", "*", "--cacert", `${cwd}/bridge.crt`, url]);

@@ -1,0 +1,54 @@
+// The proxies in deploy, with only their ports and folders changed.
+import { readFileSync, writeFileSync } from "node:fs";
+import { Client } from "./server.js";
+import { freePort, launch, output, scratch } from "./tools.js";
+
+const read = (name) => readFileSync(`deploy/${name}`, "utf8");
+
+/** Options for a server with the settings that go with those proxies. */
+export const BEHIND_PROXY = {
+  env: Object.fromEntries(
+    [...read("behind-proxy.env").matchAll(/^(\w+)=(.*)$/gm)].map((line) => line.slice(1)),
+  ),
+};
+
+/** `prefix` makes the two changes that the manual gives for a path prefix. */
+export async function startNginx(server, prefix = "") {
+  const [cwd, port] = [scratch(), await freePort()];
+  const site = read("nginx-site.conf")
+    .replace("listen 443", `listen 127.0.0.1:${port}`)
+    .replace(/listen \[::\].*/, "")
+    .replace(":8080", `:${server.port}`)
+    .replace("location / {", `location ${prefix}/ {`)
+    .replace('X-Forwarded-Prefix ""', `X-Forwarded-Prefix "${prefix}"`);
+  const kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+  const temporary = kinds.map((kind) => `${kind}_temp_path ${cwd};`).join("");
+  // One process does the work of a worker, which is the hardest case, and dies with the test.
+  const main = read("nginx.conf")
+    .replace(/^user .*/m, "daemon off; master_process off;")
+    .replace(/.*include .*-enabled.*/g, "")
+    .replace(/include .*conf\.d.*/, () => `${temporary}\n${site}`)
+    .replace(/\/etc\/ssl|\/var\/log\/nginx|\/run(?=\/)/g, cwd);
+  writeFileSync(`${cwd}/nginx.conf`, main);
+  const certificate =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout bridge.key -out bridge.crt";
+  output("openssl", [...certificate.split(" "), "-subj", "/CN=localhost"], { cwd });
+  const nginx = launch(["nginx", "-p", cwd, "-c", "nginx.conf", "-e", "stderr"]);
+  await new Client(port).untilStatus("/", 400);
+
+  const trust = ["--cacert", `${cwd}/bridge.crt`, "--noproxy", "*"];
+  const curl = (path, ...args) =>
+    output("curl", ["-sS", ...trust, ...args, `https://localhost:${port}${path}`]);
+  return { process: nginx, cwd, port, curl, ca: readFileSync(`${cwd}/bridge.crt`) };
+}
+
+export async function startHaproxy(servers) {
+  const [proxy, file] = [new Client(await freePort()), `${scratch()}/haproxy.cfg`];
+  const config = read("haproxy.cfg")
+    .replace("bind :8080", `bind 127.0.0.1:${proxy.port}`)
+    .replace(/server-(\d):8080/g, (_, n) => `127.0.0.1:${servers[n - 1].port}`);
+  writeFileSync(file, config);
+  const haproxy = launch(["haproxy", "-f", file]);
+  await proxy.untilStatus("/healthz", 200);
+  return Object.assign(proxy, { process: haproxy });
+}

@@ -1,0 +1,124 @@
+// The shipped proxies under the load that the server is built for. The clients are addresses of loopback.
+// Needs: curl nginx openssl haproxy
+// Slow.
+// Release build only.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect } from "node:net";
+import test from "node:test";
+import { connect as connectTls, createSecureContext } from "node:tls";
+import { BEHIND_PROXY, startHaproxy, startNginx } from "../support/proxies.js";
+import { launchGame, whenReady, writtenPost } from "../support/server.js";
+import { times, until } from "../support/tools.js";
+
+const MOST_WATCHERS = 8192;
+const CREATE = writtenPost("/games", { size: 3 });
+
+/** Each starts a proxy, and returns its process and a way to connect to it from an address. */
+const proxies = {
+  async nginx(server) {
+    const { port, ca, process } = await startNginx(server);
+    const secureContext = createSecureContext({ ca });
+    const options = { port, host: "127.0.0.1", secureContext, servername: "localhost" };
+    return { process, open: (localAddress) => connectTls({ ...options, localAddress }) };
+  },
+  // One server stands for both, so that 20,000 descriptors are enough.
+  async HAProxy(server) {
+    const { port, process } = await startHaproxy([server, server]);
+    return { process, open: (localAddress) => connect({ port, host: "127.0.0.1", localAddress }) };
+  },
+};
+
+async function setUp(t, name) {
+  const args = ["serve", "--port", "0", "--store", "memory"];
+  const server = await whenReady(launchGame(args, BEHIND_PROXY));
+  const path = await server.watchPath((await server.send("POST", "/games", { size: 3 })).json);
+  const proxy = await proxies[name](server);
+  const sockets = [];
+  t.after(async () => {
+    await proxy.process.kill("SIGKILL");
+    for (const socket of sockets) socket.destroy();
+    await server.stop();
+  });
+
+  /** Sends a request from that address, on a connection of its own. */
+  async function send(address, request) {
+    const socket = Object.assign(proxy.open(address), { received: "" });
+    sockets.push(socket);
+    socket.on("error", () => {});
+    socket.on("data", (bytes) => {
+      socket.received += bytes;
+    });
+    await new Promise((sent) => socket.write(request, sent));
+    return socket;
+  }
+
+  /** Each watcher asks again when its wait ends, as a real one does. */
+  async function addWatchers(address, count) {
+    const request = `GET ${path}?after=0 HTTP/1.1\r\nHost: test\r\n\r\n`;
+    for (let left = count; left > 0; left -= 250) {
+      for (const socket of await Promise.all(
+        times(Math.min(left, 250), () => send(address, request)),
+      )) {
+        socket.on("data", (bytes) => `${bytes}`.endsWith("}\n") && socket.write(request));
+      }
+    }
+  }
+
+  /** The status is 0 if the connection is closed instead. */
+  async function statusOf(address, request) {
+    const socket = await send(address, request);
+    await until(() => socket.received || socket.closed, "an answer", 20);
+    socket.destroy();
+    return Number(socket.received.split(" ")[1] ?? 0);
+  }
+
+  function untilWaiting(count) {
+    const areWaiting = async () => (await server.metric("bridge_watchers_waiting")) >= count;
+    return until(areWaiting, `${count} watchers`, 60);
+  }
+
+  return { send, addWatchers, statusOf, untilWaiting };
+}
+
+for (const name of Object.keys(proxies)) {
+  test(`through ${name}, a player is served beside as many watchers as the server allows`, async (t) => {
+    const { addWatchers, statusOf, untilWaiting } = await setUp(t, name);
+    for (const school of [1, 2, 3, 4]) await addWatchers(`127.0.1.${school}`, MOST_WATCHERS / 4);
+    await untilWaiting(MOST_WATCHERS);
+    for (let players = 20; players > 0; players--)
+      assert.equal(await statusOf("127.0.1.1", CREATE), 201);
+  });
+
+  test(`${name} admits a school's connections, and no more than 4,000 of one address`, async (t) => {
+    const { addWatchers, statusOf, untilWaiting } = await setUp(t, name);
+    const cookie = `GET /healthz HTTP/1.1\r\nHost: test\r\nCookie: a=${"b".repeat(7000)}\r\n\r\n`;
+    await addWatchers("127.0.1.1", 3000);
+    await untilWaiting(3000);
+    assert.equal(await statusOf("127.0.1.1", cookie), 200);
+    await addWatchers("127.0.1.1", 1100);
+    await until(async () => [0, 429].includes(await statusOf("127.0.1.1", CREATE)));
+    assert.equal(await statusOf("127.0.1.2", CREATE), 201);
+  });
+
+  test(`${name} admits a school's new games, and stops a flood from one address`, async (t) => {
+    const { send, statusOf } = await setUp(t, name);
+    const createMany = async (each) => {
+      const sockets = await Promise.all(times(100, () => send("127.0.1.1", "")));
+      await Promise.all(
+        sockets.map(async (socket) => {
+          for (let left = each; left > 0 && socket.writable; left--) {
+            socket.write(CREATE);
+            await Promise.race([once(socket, "data"), once(socket, "close")]).catch(() => {});
+            socket.removeAllListeners("close");
+          }
+        }),
+      );
+      return sockets.map(({ received }) => received).join("");
+    };
+    assert.equal((await createMany(45)).match(/HTTP\/1.1 201/g).length, 4500);
+    assert.match(await createMany(60), /429 Too Many Requests<\/h1>/);
+    assert.equal(await statusOf("127.0.1.1", "GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n"), 200);
+    assert.equal(await statusOf("127.0.1.2", CREATE), 201);
+  });
+}
