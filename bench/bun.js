@@ -1,15 +1,20 @@
-// The peer: bun bun.js PORT. The three routes of a game on Bun.serve, with a Map, giving the same
-// replies and headers as the server. It stores nothing, expires nothing, and has no rate limit.
+// The peer: bun bun.js PORT [FILE]. The three routes of a game on Bun.serve, with a Map, giving the
+// same replies and headers as the server. Given a file, it commits each change there before it
+// answers. It expires nothing, and has no rate limit.
+import { openStore } from "./bun-sqlite.js";
 
 /**
  * @typedef {{id: string, size: number, status: string, success: boolean, attempts: number,
  *   map: string[], steps: {move: string, safe: boolean}[], version: number, commitment: string,
  *   expires_at: string, falls: number[], reveal?: object}} Game
- * @typedef {{game: Game, bridge: string, salt: string, last?: string}} Entry
+ * @typedef {{game: Game, bridge: string, salt: string, last?: string, serial?: number}} Entry
  */
 
 /** @type {Map<string, Entry>} */
 const games = new Map();
+
+const [port, file] = process.argv.slice(2);
+const commit = file ? openStore(file) : undefined;
 
 const headers = new Headers({
   "cache-control": "no-store",
@@ -59,10 +64,11 @@ async function create(request) {
     expires_at: "",
     falls: [],
   };
-  const entry = { game, bridge, salt, last: undefined };
+  const entry = { game, bridge, salt, last: undefined, serial: 0 };
   games.set(id, entry);
   const response = reply(refresh(entry), 201);
   response.headers.set("location", `/games/${id}`);
+  if (commit) await commit(entry);
   return response;
 }
 
@@ -79,12 +85,18 @@ const turn = (member, actions, status, apply) => async (request) => {
   if (!entry) return reply({ code: "game_not_found" }, 404);
   const { game } = entry;
   const version = body.version ?? game.version;
-  if (version === game.version - 1 && action === entry.last) return reply(game);
-  if (version !== game.version || game.status !== status) return reply({ game }, 409);
-  apply(entry, action);
-  game.version++;
-  entry.last = action;
-  return reply(refresh(entry));
+  const isResend = version === game.version - 1 && action === entry.last;
+  const applies = version === game.version && game.status === status;
+  if (applies) {
+    apply(entry, action);
+    game.version++;
+    entry.last = action;
+    refresh(entry);
+  }
+  const response = applies || isResend ? reply(game) : reply({ game }, 409);
+  // A refusal shows the game too, and that may be a state which is not yet committed.
+  if (commit) await commit(entry);
+  return response;
 };
 
 const move = turn("move", ["U", "D"], "playing", ({ game, bridge }, side) => {
@@ -103,7 +115,7 @@ const retry = turn("command", ["R", "Q"], "fell", ({ game }, command) => {
 
 Bun.serve({
   hostname: "127.0.0.1",
-  port: Number(process.argv[2]),
+  port: Number(port),
   development: false,
   routes: {
     "/games": { POST: create },

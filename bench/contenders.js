@@ -1,14 +1,25 @@
-// Everything whose speed is measured. Each contender starts afresh, is warmed up, and is measured.
-// $BEFORE names another build of the executable to measure beside this one.
+// Everything whose speed is measured. $BEFORE names another build of the executable to measure beside
+// this one.
 import assert from "node:assert/strict";
 import { Cluster } from "../tests/support/postgres.js";
 import { BUILD, Client } from "../tests/support/server.js";
-import { freePort, launch, scratch, until } from "../tests/support/tools.js";
+import { freePort, launch, output, scratch, until } from "../tests/support/tools.js";
 import { load, SERVER_CORE, startPinned } from "./measure.js";
 
-// Many short rounds, so that both sides of a ratio see the machine in the same mood.
-const [WARM_UP, SECONDS] = [1, 2];
 const SPREAD_GAMES = 100000;
+const SMALL_HEADERS = ["--max-header-size", 8192];
+
+// Bun's own package, whose install script is not needed to run it.
+const BUN = `bench/node_modules/@oven/bun-linux-${process.arch === "arm64" ? "aarch64" : "x64"}/bin/bun`;
+
+export const cluster = await Cluster.create();
+
+/** @type {Record<string, () => string>} each gives the location of a new, empty store */
+export const stores = {
+  memory: () => "memory",
+  file: () => `${scratch()}/games.db`,
+  PostgreSQL: () => cluster.createDatabase(),
+};
 
 /** @param {(port: number) => string[]} command */
 async function startOther(command) {
@@ -18,34 +29,17 @@ async function startOther(command) {
   return Object.assign(client, { process, stop: () => process.kill("SIGKILL") });
 }
 
-/**
- * @param {Promise<any>} starting a server
- * @param {number} connections
- * @param {string[]} [script]
- */
-async function contend(starting, connections, script) {
-  const server = await starting;
-  await load(server, connections, WARM_UP, script);
-  const result = await load(server, connections, SECONDS, script);
-  const changes = await server.metric("bridge_store_changes_total");
-  const commits = await server.metric("bridge_store_commits_total");
-  await server.stop();
-  return { ...result, perCommit: changes / commits };
+/** @param {string[]} file one for SQLite, or none */
+export function startPeer(...file) {
+  return startOther((port) => [BUN, "bench/bun.js", `${port}`, ...file]);
 }
 
-// The floor and the full stores are shaped after a first run: its replies, and its new games.
-const sample = await contend(startPinned("memory"), 64);
-export const replyLength = Math.round(sample.bytes / sample.requests);
-export const gameLength = Math.round(sample.requests / sample.created);
-export const cluster = await Cluster.create();
-
-// Bun's own package, whose install script is not needed to run it.
-const BUN = `bench/node_modules/@oven/bun-linux-${process.arch === "arm64" ? "aarch64" : "x64"}/bin/bun`;
-export const startPeer = () => startOther((port) => [BUN, "bench/bun.js", `${port}`]);
-
-/** Plays a game on the peer, then the same game on the server, and compares every reply. */
-export async function checkPeer() {
-  const [peer, server] = [await startPeer(), await startPinned("memory")];
+/**
+ * Plays a game on a peer, then the same game on the server, and compares every reply.
+ * @param {string[]} file one for SQLite, or none
+ */
+export async function checkPeer(...file) {
+  const [peer, server] = [await startPeer(...file), await startPinned("memory")];
   const games = [(await peer.send("POST", "/games", { size: 20 })).json];
   const [sides, actions] = [Array(20).fill("U"), []];
   for (let [game] = games; !game.success; games.push(game)) {
@@ -61,57 +55,68 @@ export async function checkPeer() {
     game = await server.play(game, actions[index] ?? "");
   }
   await Promise.all([peer.stop(), server.stop()]);
+  // The peer has been killed, so this shows that it had stored what it answered.
+  for (const path of file) {
+    assert.equal(
+      output("sqlite3", [path, "SELECT status, version FROM games"]),
+      `won|${game.version}`,
+    );
+  }
 }
 
-async function startWarmPeer() {
-  const server = await startPeer();
-  await load(server, 64, 2); // for its JIT
+/** A short run, which gives the floor the length of its reply. */
+export async function sampleReplies() {
+  const server = await startPinned("memory");
+  const { bytes, requests, created } = await load(server, 64, 1);
+  await server.stop();
+  return { replyLength: Math.round(bytes / requests), gameLength: Math.round(requests / created) };
+}
+
+async function startFloor() {
+  const { replyLength } = await sampleReplies();
+  return startOther((port) => [`${BUILD}/bench/floor`, `${port}`, `${replyLength}`]);
+}
+
+async function startSpread() {
+  const url = stores.PostgreSQL();
+  const server = await startPinned(url);
+  cluster.sql(
+    `INSERT INTO bridge_games
+    SELECT rpad(lpad(to_hex(n * 2654435761 % 4294967296), 8, '0'), 32, '0')::uuid, 'playing', 0, 1,
+      0, extract(epoch FROM now()) + 86400, md5(n::text), repeat('U', 20), false
+    FROM generate_series(1, ${SPREAD_GAMES}) n; ANALYZE bridge_games`,
+    url,
+  );
   return server;
 }
 
 /**
- * As many games expire each second as the load creates, so their number holds.
- * @param {number} games
+ * @typedef {object} Contender
+ * @property {() => Promise<any>} start
+ * @property {string[]} [script] for wrk, if it is not the usual one
+ * @property {boolean} [playsAlone] it is measured with a lone player too
  */
-function startSteady(games) {
-  const ttl = Math.round(games / (sample.created / sample.seconds));
-  return startPinned("memory", ["--ttl", ttl, "--max-games", 2e6], { games });
-}
 
-/** @type {Record<string, () => string>} each gives the location of an empty store */
-export const stores = {
-  memory: () => "memory",
-  file: () => `${scratch()}/games.db`,
-  PostgreSQL: () => {
-    cluster.sql("DROP TABLE IF EXISTS bridge_games, bridge_format; CHECKPOINT");
-    return cluster.url;
-  },
-};
-
-async function startSpread() {
-  const server = await startPinned(stores.PostgreSQL());
-  cluster.sql(`INSERT INTO bridge_games
-    SELECT rpad(lpad(to_hex(n * 2654435761 % 4294967296), 8, '0'), 32, '0')::uuid, 'playing', 0, 1,
-      0, extract(epoch FROM now()) + 3600, md5(n::text), repeat('U', 20), false
-    FROM generate_series(1, ${SPREAD_GAMES}) n; ANALYZE bridge_games`);
-  return server;
-}
-
-/** @type {Record<string, (connections: number) => Promise<Record<string, number>>>} */
+/** @type {Record<string, Contender>} */
 export const contenders = {
-  floor: (c) =>
-    contend(
-      startOther((port) => [`${BUILD}/bench/floor`, `${port}`, `${replyLength}`]),
-      c,
-      ["players", "floor"],
-    ),
-  Bun: (c) => contend(startWarmPeer(), c),
+  floor: { start: startFloor, script: ["players", "floor"] },
+  Bun: { start: () => startPeer() },
+  "Bun with SQLite": { start: () => startPeer(stores.file()) },
+  memory: { start: () => startPinned("memory"), playsAlone: true },
+  "memory again": { start: () => startPinned("memory") },
+  "memory, 8 KiB": { start: () => startPinned("memory", SMALL_HEADERS) },
+  "memory, a million games": {
+    start: () => startPinned("memory", ["--ttl", 1e8, "--max-games", 2e6], { games: 1e6 }),
+  },
+  file: { start: () => startPinned(stores.file()), playsAlone: true },
+  "file, 8 KiB": { start: () => startPinned(stores.file(), SMALL_HEADERS) },
+  PostgreSQL: { start: () => startPinned(stores.PostgreSQL()), playsAlone: true },
+  "PostgreSQL, spread": { start: startSpread, script: ["spread", `${SPREAD_GAMES}`] },
 };
-for (const [name, location] of Object.entries(stores)) {
-  contenders[name] = (c) => contend(startPinned(location()), c);
-  const game = process.env.BEFORE;
-  if (game) contenders[`${name} before`] = (c) => contend(startPinned(location(), [], { game }), c);
+
+if (process.env.BEFORE) {
+  for (const [name, location] of Object.entries(stores)) {
+    const start = () => startPinned(location(), [], { game: process.env.BEFORE });
+    contenders[`${name} before`] = { start, playsAlone: true };
+  }
 }
-contenders["PostgreSQL spread"] = (c) => contend(startSpread(), c, ["spread", `${SPREAD_GAMES}`]);
-contenders["10,000 games"] = (c) => contend(startSteady(1e4), c);
-contenders["1,000,000 games"] = (c) => contend(startSteady(1e6), c);

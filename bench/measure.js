@@ -37,12 +37,14 @@ export async function load(server, connections, seconds, [script, mode] = ["play
     "-s",
     `bench/${script}.lua`,
   ];
-  const cpuBefore = cpuSeconds(server.process.pid);
+  const before = cpuSeconds(server.process.pid);
   const out = await run([...LOAD_CORE, ...wrk, `http://127.0.0.1:${server.port}`, mode], seconds);
   const seen = JSON.parse(out.slice(out.indexOf("{")));
   assert.ok(seen.wrong === 0 && seen.requests > 0, out);
-  const cpu = ((cpuSeconds(server.process.pid) - cpuBefore) * 1e6) / seen.requests;
-  return { ...seen, rate: seen.requests / seen.seconds, cpu };
+  const after = cpuSeconds(server.process.pid);
+  const user = ((after.user - before.user) * 1e6) / seen.requests;
+  const system = ((after.system - before.system) * 1e6) / seen.requests;
+  return { ...seen, rate: seen.requests / seen.seconds, user, system };
 }
 
 /**
@@ -91,16 +93,34 @@ export function percentile(values, share = 0.5) {
 }
 
 /**
- * The median, with the least and the most.
+ * @param {number[]} figures the middle one, then a low one and a high one
+ * @param {number} digits after the point
+ */
+function withRange(figures, digits) {
+  const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  const [middle, low, high] = figures.map((figure) => figure.toLocaleString("en", format));
+  return `${middle} (${low}–${high})`;
+}
+
+/**
+ * The median, with the least and the most, for a few values.
  * @param {number[]} values
  * @param {number} digits after the point
  */
 export function spread(values, digits) {
-  const [middle, least, most] = [percentile(values), Math.min(...values), Math.max(...values)].map(
-    (value) =>
-      value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
+  return withRange([percentile(values), Math.min(...values), Math.max(...values)], digits);
+}
+
+/**
+ * The median, with the first and third quartiles.
+ * @param {number[]} values
+ * @param {number} digits after the point
+ */
+export function quartiles(values, digits) {
+  return withRange(
+    [0.5, 0.25, 0.75].map((share) => percentile(values, share)),
+    digits,
   );
-  return `${middle} (${least}–${most})`;
 }
 
 /**

@@ -1,83 +1,120 @@
 // The speed tables of docs/performance.md. Arguments, if any, choose contenders. $ROUNDS and
 // $CONNECTIONS, a list with commas, change the plan.
-import { sleep } from "../tests/support/tools.js";
-import { checkPeer, contenders, gameLength, replyLength, startPeer, stores } from "./contenders.js";
+//
+// A machine's speed drifts, so the contenders all stay running, and take short turns in shuffled order.
+// Each ratio is taken within a round.
+import { seeded, sleep } from "../tests/support/tools.js";
+import { checkPeer, contenders, sampleReplies, startPeer, stores } from "./contenders.js";
 import * as measure from "./measure.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
-const CONNECTIONS = (process.env.CONNECTIONS ?? "1,256").split(",").map(Number);
+const ROUNDS = Number(process.env.ROUNDS ?? 30);
+const CONNECTIONS = (process.env.CONNECTIONS ?? "256,1").split(",").map(Number);
+const WARM_UP_SECONDS = 3; // Bun's JIT needs the longest.
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(contenders);
-await checkPeer();
-const results = [];
-const syncs = [];
-for (let round = 1; round <= ROUNDS; round++) {
-  syncs.push(measure.syncMicroseconds());
-  for (const connections of CONNECTIONS) {
-    // A lone player is measured on the stores only.
-    const names = chosen.filter((name) => connections > 1 || name.replace(" before", "") in stores);
-    for (const name of round % 2 ? names : names.toReversed()) {
-      console.error(`round ${round}, ${connections} connections: ${name}`);
-      results.push({ name, connections, ...(await contenders[name](connections)) });
+/** The first pair are two copies of one build, and so show the noise. */
+const RATIOS = [
+  ["memory again", "memory"],
+  ["file", "Bun with SQLite"],
+  ["file", "Bun"],
+  ["file, 8 KiB", "Bun"],
+  ["memory", "Bun"],
+  ["memory, 8 KiB", "Bun"],
+  ["Bun with SQLite", "Bun"],
+  ["PostgreSQL", "file"],
+  ["memory, a million games", "memory"],
+  ...Object.keys(stores).map((name) => [name, `${name} before`]),
+];
+
+/**
+ * @typedef {object} Entrant a contender at one number of connections
+ * @property {string} name
+ * @property {number} connections
+ * @property {any} server
+ * @property {Record<string, number>[]} rounds
+ */
+
+/** @param {string[]} names */
+async function startAll(names) {
+  /** @type {Entrant[]} */
+  const entrants = [];
+  for (const name of names) {
+    const { start, script, playsAlone } = contenders[name];
+    const server = await start();
+    await measure.load(server, 64, WARM_UP_SECONDS, script);
+    for (const connections of CONNECTIONS) {
+      if (connections > 1 || playsAlone) entrants.push({ name, connections, server, rounds: [] });
     }
   }
+  return entrants.sort((a, b) => b.connections - a.connections);
 }
 
-/** @type {(name: string, connections: number, figure: string) => number[]} one for each round */
-const series = (name, connections, figure) =>
-  results.filter((r) => r.name === name && r.connections === connections).map((r) => r[figure]);
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(bound: number) => number} random
+ */
+function shuffled(items, random) {
+  const left = [...items];
+  return items.map(() => left.splice(random(left.length), 1)[0]);
+}
 
-/** @type {(values: number[], digits: number) => string} */
-const cell = (values, digits) =>
-  values.length > 0 && values.every(Number.isFinite) ? measure.spread(values, digits) : "";
+/** @param {Entrant} entrant */
+async function takeTurn({ name, connections, server, rounds }) {
+  const count = (/** @type {string} */ what) => server.metric(`bridge_store_${what}_total`);
+  const [changes, commits] = [await count("changes"), await count("commits")];
+  const result = await measure.load(server, connections, 1, contenders[name].script);
+  const perCommit = ((await count("changes")) - changes) / ((await count("commits")) - commits);
+  rounds.push({ ...result, perCommit });
+}
 
-const ratios = [
-  ["file", "Bun", "rate"],
-  ["file", "memory", "rate"],
-  ["memory", "Bun", "rate"],
-  ["floor", "memory", "cpu"],
-  ["PostgreSQL", "file", "rate"],
-  ["1,000,000 games", "10,000 games", "rate"],
-  ...Object.keys(stores).map((name) => [name, `${name} before`, "rate"]),
-];
-const most = Math.max(...CONNECTIONS);
-measure.printTable(
-  ["ratio", "of", `at ${most} connections`],
-  ratios
-    .filter(([a, b]) => chosen.includes(a) && chosen.includes(b))
-    .map(([a, b, figure]) => [
-      `${a} to ${b}`,
-      figure === "cpu" ? "CPU time a request" : "requests a second",
+/**
+ * @param {number[]} values
+ * @param {number} digits
+ */
+function cell(values, digits) {
+  return values.every(Number.isFinite) ? measure.quartiles(values, digits) : "";
+}
+
+/** @param {Entrant[]} entrants */
+function printRatios(entrants) {
+  const rows = [];
+  for (const connections of CONNECTIONS) {
+    const roundsOf = (/** @type {string} */ wanted) =>
+      entrants.find((it) => it.name === wanted && it.connections === connections)?.rounds;
+    const [figure, label] =
+      connections === 1 ? ["p50", "a lone player's median time"] : ["rate", "requests a second"];
+    for (const [first, second] of RATIOS) {
+      const [above, below] = [roundsOf(first), roundsOf(second)];
+      if (!above || !below) continue;
+      const ratios = above.map((result, round) => result[figure] / below[round][figure]);
+      rows.push([`${first} to ${second}`, label, cell(ratios, 2)]);
+    }
+  }
+  measure.printTable(["ratio", "of", "median (quartiles)"], rows);
+}
+
+/** @param {Entrant[]} entrants */
+function printFigures(entrants) {
+  const columns = [
+    { title: "requests a second", figure: "rate", digits: 0 },
+    { title: "user µs", figure: "user", digits: 1 },
+    { title: "system µs", figure: "system", digits: 1 },
+    { title: "median µs", figure: "p50", digits: 0 },
+    { title: "p99 µs", figure: "p99", digits: 0 },
+    { title: "changes a commit", figure: "perCommit", digits: 0 },
+  ];
+  const rows = entrants.map(({ name, connections, rounds }) => [
+    name,
+    connections,
+    ...columns.map(({ figure, digits }) =>
       cell(
-        series(a, most, figure).map((value, round) => value / series(b, most, figure)[round]),
-        2,
+        rounds.map((result) => result[figure]),
+        digits,
       ),
-    ]),
-);
-
-const digitsOf = { rate: 0, cpu: 1, p50: 0, p99: 0, perCommit: 0 };
-measure.printTable(
-  [
-    "contender",
-    "connections",
-    "requests a second",
-    "CPU µs a request",
-    "median µs",
-    "p99 µs",
-    "changes a commit",
-  ],
-  CONNECTIONS.toReversed().flatMap((c) =>
-    chosen
-      .filter((name) => series(name, c, "rate").length > 0)
-      .map((name) => [
-        name,
-        c,
-        ...Object.entries(digitsOf).map(([figure, digits]) =>
-          cell(series(name, c, figure), digits),
-        ),
-      ]),
-  ),
-);
+    ),
+  ]);
+  measure.printTable(["contender", "connections", ...columns.map(({ title }) => title)], rows);
+}
 
 /** @param {Promise<any>} starting a server */
 async function residentAtRest(starting) {
@@ -88,13 +125,32 @@ async function residentAtRest(starting) {
   return bytes;
 }
 
-const idle = await residentAtRest(measure.startPinned(stores.file()));
-const idlePeer = await residentAtRest(startPeer());
-const empty = await residentAtRest(measure.startPinned("memory"));
-const full = await residentAtRest(measure.startPinned("memory", [], { games: 1e6 }));
-console.log(`Each of 1,000,000 games takes ${((full - empty) / 1e6).toFixed(1)} resident bytes.`);
-console.log(`Idle: ${measure.megabytes(idle)} MB, and Bun ${measure.megabytes(idlePeer)} MB.`);
-console.log(
-  `A game is ${gameLength} requests on average, and a reply's body ${replyLength} bytes.`,
-);
-console.log(`One page written and synced takes ${cell(syncs, 0)} µs.`);
+async function printSizes() {
+  const idle = await residentAtRest(measure.startPinned(stores.file()));
+  const idlePeer = await residentAtRest(startPeer(stores.file()));
+  const empty = await residentAtRest(measure.startPinned("memory"));
+  const full = await residentAtRest(measure.startPinned("memory", [], { games: 1e6 }));
+  const { gameLength, replyLength } = await sampleReplies();
+  console.log(`Each of 1,000,000 games takes ${((full - empty) / 1e6).toFixed(1)} resident bytes.`);
+  console.log(
+    `Idle: ${measure.megabytes(idle)} MB, and Bun with SQLite ${measure.megabytes(idlePeer)} MB.`,
+  );
+  console.log(
+    `A game is ${gameLength} requests on average, and a reply's body ${replyLength} bytes.`,
+  );
+  console.log(`One page written and synced takes ${measure.syncMicroseconds().toFixed(0)} µs.`);
+}
+
+const chosen = process.argv.slice(2);
+await checkPeer();
+await checkPeer(stores.file());
+const entrants = await startAll(chosen.length > 0 ? chosen : Object.keys(contenders));
+const random = seeded(23);
+for (let round = 1; round <= ROUNDS; round++) {
+  console.error(`round ${round} of ${ROUNDS}`);
+  for (const entrant of shuffled(entrants, random)) await takeTurn(entrant);
+}
+for (const server of new Set(entrants.map((entrant) => entrant.server))) await server.stop();
+printRatios(entrants);
+printFigures(entrants);
+if (chosen.length === 0) await printSizes();

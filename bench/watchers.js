@@ -33,10 +33,11 @@ async function transactionsASecond() {
  * One round: the players alone, then beside the watchers, then alone again.
  * @param {string} store
  * @param {number} gameCount
+ * @param {number} headerSize
  * @param {boolean} countsQueries
  */
-async function round(store, gameCount, countsQueries) {
-  const server = await startPinned(stores[store]());
+async function round(store, gameCount, headerSize, countsQueries) {
+  const server = await startPinned(stores[store](), ["--max-header-size", headerSize]);
   const games = await inBatches(gameCount, () => server.create());
   const paths = await inBatches(gameCount, (n) => server.watchPath(games[n]));
   const rate = async () => (await load(server, 256, 2)).rate;
@@ -72,15 +73,21 @@ async function round(store, gameCount, countsQueries) {
 
 const rows = [];
 for (const store of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(stores)) {
-  for (const gameCount of [1, WATCHERS]) {
+  for (const [gameCount, headerSize] of [
+    [1, 32768],
+    [WATCHERS, 8192],
+  ]) {
     const seen = [];
     while (seen.length < ROUNDS) {
-      seen.push(await round(store, gameCount, store === "PostgreSQL" && seen.length === 0));
+      seen.push(
+        await round(store, gameCount, headerSize, store === "PostgreSQL" && seen.length === 0),
+      );
     }
     const all = (/** @type {string} */ figure) => seen.map((result) => result[figure]);
     rows.push([
       store,
       gameCount.toLocaleString("en"),
+      headerSize,
       spread(all("share"), 2),
       spread(all("delay"), 0),
       (percentile(all("bytes")) / 1000).toFixed(1),
@@ -92,6 +99,7 @@ printTable(
   [
     "store",
     "games watched",
+    "--max-header-size",
     "players' throughput, as a share",
     "ms from a move to its last watcher",
     "kB a watcher",

@@ -93,7 +93,8 @@ export async function freeze(pid) {
 
 export function cpuSeconds(pid) {
   const fields = statOf(pid);
-  return (Number(fields[11]) + Number(fields[12])) / 100;
+  const [user, system] = [Number(fields[11]) / 100, Number(fields[12]) / 100];
+  return { user, system, total: user + system };
 }
 
 /** The fenced blocks of one language in a Markdown file. */

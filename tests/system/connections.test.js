@@ -56,10 +56,10 @@ test("it raises its descriptor limit, and keeps within it", async () => {
 
 test("with no idle connection it rests, and replies make room by closing", async () => {
   const server = await startServer("memory", ["--max-connections", 2], slowStore(1500));
-  const cpuBefore = cpuSeconds(server.process.pid);
+  const cpuBefore = cpuSeconds(server.process.pid).total;
   const sockets = await Promise.all(times(3, () => server.socket(CREATE)));
   await until(() => sockets.every((socket) => socket.received.includes(" 201 ")));
-  assert.ok(cpuSeconds(server.process.pid) - cpuBefore < 1, "it spins");
+  assert.ok(cpuSeconds(server.process.pid).total - cpuBefore < 1, "it spins");
   assert.ok(sockets.some((socket) => socket.received.includes("Connection: close")));
   await server.stop();
 });
