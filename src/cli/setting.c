@@ -112,14 +112,14 @@ static bool add_origin(const Setting *setting, char *origin, TextList *origins) 
 bool setting_read_origins(const Setting *setting, TextList *origins) {
     size_t count_before = origins->count;
     char *rest = setting->value;
-    while (rest) {
+    do {
         char *item = strsep(&rest, ",");
         char *origin = text_trim(item);
         if (*origin == '\0')
             continue;
         if (!add_origin(setting, origin, origins))
             return false;
-    }
+    } while (rest);
     if (origins->count == count_before)
         return refuse(setting, "an origin such as https://example.com");
     return true;

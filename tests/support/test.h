@@ -13,11 +13,12 @@
 #include <cmocka.h>
 
 #define TEST(name) static void name(void **state)
-// NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared
+// `item` is being declared, and the array may be one of pointers.
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression)
 #define EACH(item, array)                                                                          \
     for (__typeof__(*(array)) *item = (array); item < (array) + sizeof(array) / sizeof *(array);   \
          item++)
-// NOLINTEND(bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
 
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \
