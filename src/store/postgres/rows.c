@@ -61,6 +61,20 @@ static const char update_sql[] =
     "  WHERE game.id = locked.id"
     " RETURNING game.id";
 
+// This does the same for arrays of one game, and is much quicker for PostgreSQL to plan. A player
+// who has the server alone waits for that planning in every move.
+static const char update_one_sql[] =
+    "UPDATE bridge_games"
+    "   SET status = ($2::text[])[1], stepped = ($3::integer[])[1], attempts = ($4::integer[])[1],"
+    "       version = ($5::integer[])[1], expires_at = ($6::bigint[])[1], salt = ($7::text[])[1],"
+    "       bridge = ($8::text[])[1], preset = ($9::boolean[])[1], seeded = ($10::boolean[])[1],"
+    "       falls = ($11::text[])[1]"
+    " WHERE id = (SELECT id"
+    "               FROM bridge_games"
+    "              WHERE id = ($1::uuid[])[1] AND version = ($12::integer[])[1]"
+    "                FOR UPDATE SKIP LOCKED)"
+    " RETURNING id";
+
 static const char delete_sql[] =
     "WITH locked AS ("
     "  SELECT game.id"
@@ -203,7 +217,8 @@ static void bind_write(Statement *statement, const Row *row) {
     if (row->write == WRITE_INSERT) {
         pg_rows_bind_insert(statement, &row->record);
     } else if (row->write == WRITE_UPDATE) {
-        statement->sql = update_sql;
+        bool is_first = statement->sql == NULL;
+        statement->sql = is_first ? update_one_sql : update_sql;
         bind_game(statement, &row->record);
         statement_append_number(statement, PARAMETER_FOUND_VERSION, row->found_version);
     } else {
