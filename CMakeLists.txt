@@ -36,7 +36,8 @@ add_part(console SOURCES src/console OFFERS console.h USES engine common)
 add_part(store SOURCES src/store OFFERS record.h store.h SHARES restore.h secret.h
          USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq)
 add_part(http SOURCES src/http OFFERS http.h USES common PkgConfig::microhttpd)
-add_part(api SOURCES api OFFERS server.h USES http store PkgConfig::cjson ${unistring})
+add_part(api SOURCES api OFFERS server.h SHARES json/arena.h
+         USES http store PkgConfig::cjson ${unistring})
 
 file(GLOB embedded CONFIGURE_DEPENDS openapi.yaml web/*.html web/assets/*)
 add_custom_command(OUTPUT embedded.c

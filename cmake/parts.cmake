@@ -13,8 +13,9 @@ function(add_part name)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/bridge/${header} ${links}/bridge/${header}
          SYMBOLIC)
   endforeach()
-  foreach(header IN LISTS part_SHARES)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part_SOURCES}/${header} ${links}/${name}/${header}
+  foreach(path IN LISTS part_SHARES)
+    get_filename_component(header ${path} NAME)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part_SOURCES}/${path} ${links}/${name}/${header}
          SYMBOLIC)
   endforeach()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part_SOURCES}/*.c)

@@ -1,6 +1,7 @@
 // Numbers, and the lists of steps and falls, are raw items: cJSON would put each number through
 // sprintf and sscanf, and a game's steps would be sixty nodes.
 #include "write.h"
+#include "arena.h"
 
 #include "bridge/clock.h"
 #include "bridge/text.h"
@@ -136,8 +137,14 @@ static void add_game(Document *document, cJSON *object, const Record *record, Ga
     add_state(document, object, record, texts);
 }
 
+static Document start(void) {
+    arena_open();
+    return (Document){.root = cJSON_CreateObject()};
+}
+
 // Prints the document and frees it.
 static Json finish(Document *document) {
+    arena_close(); // The text has to outlast the nodes.
     char *text = NULL;
     if (!document->failed)
         text = cJSON_PrintBuffered(document->root, USUAL_SIZE, false);
@@ -152,27 +159,27 @@ static Json finish(Document *document) {
 }
 
 Json json_game(const Record *record) {
-    Document document = {.root = cJSON_CreateObject()};
+    Document document = start();
     GameTexts texts;
     add_game(&document, document.root, record, &texts);
     return finish(&document);
 }
 
 Json json_watched_game(const Record *record) {
-    Document document = {.root = cJSON_CreateObject()};
+    Document document = start();
     GameTexts texts;
     add_state(&document, document.root, record, &texts);
     return finish(&document);
 }
 
 Json json_token(const char *token) {
-    Document document = {.root = cJSON_CreateObject()};
+    Document document = start();
     add_text(&document, document.root, "token", token);
     return finish(&document);
 }
 
 Json json_problem(const ProblemBody *problem) {
-    Document document = {.root = cJSON_CreateObject()};
+    Document document = start();
     cJSON *root = document.root;
     GameTexts texts;
     add_text(&document, root, "title", problem->title);
@@ -189,7 +196,7 @@ Json json_problem(const ProblemBody *problem) {
 }
 
 Json json_log_entry(const LogEntry *entry) {
-    Document document = {.root = cJSON_CreateObject()};
+    Document document = start();
     cJSON *root = document.root;
     add_text(&document, root, "time", entry->time);
     add_text(&document, root, "client", entry->client);
