@@ -26,6 +26,12 @@ test("the README's lines play a whole game", async () => {
   await server.stop();
 });
 
+test("the README's console line wins", () => {
+  const line = codeBlocks("README.md", "sh").find((block) => block.includes(" play "));
+  const printed = output("sh", ["-ec", line.replace("build/server/bridge-game", GAME)]);
+  assert.match(printed, /게임 성공 여부: 성공\n총 시도한 횟수: 1$/);
+});
+
 test("the API page's examples print what it shows", async () => {
   const server = await startServer("memory");
   const masked = (json) =>
