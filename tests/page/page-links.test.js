@@ -9,8 +9,10 @@ import { audit, open, press, settled, sharedBy, shows, stateOf, underPrefix } fr
 
 const server = await startServer("memory");
 
+// A link that differs only after the # would not load the page afresh. So it is left first, but not for
+// about:blank, where Chromium would report a late request for the icon as an error.
 async function visit(page, url) {
-  await page.goto("about:blank");
+  await page.goto(`${server.url}/healthz`);
   await page.goto(url);
   await page.waitForSelector("#stage");
   return stateOf(page);

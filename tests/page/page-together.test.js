@@ -69,7 +69,7 @@ test("a date's first result counts for it, if its game began on it or before it"
   const page = await open(t, server.url);
   const openOn = async (today, date) => {
     await page.clock.setFixedTime(`${today}T12:00:00`);
-    await page.goto("about:blank");
+    await page.goto(`${server.url}/healthz`);
     await page.goto(`${server.url}/#seed=${date}&size=10`);
   };
   const cross = async (date) => playOut(server, page, await server.wayOf(date, 10));
