@@ -328,8 +328,8 @@ components:
           description: |
             On one store, the same `size` and `seed` always give the same bridge and `commitment`.
             It is any text without control characters. Seeds are compared after case folding with
-            NFKC, and a whole number up to 2^53 counts as its digits. It cannot be given with
-            `bridge`.
+            NFKC, and without invisible characters. A whole number up to 2^53 counts as its digits.
+            It cannot be given with `bridge`.
         bridge:
           type: string
           pattern: "^[UD]{3,20}$"

@@ -45,15 +45,29 @@ static Problem check_length(const uint8_t *text) {
     return characters <= SEED_LIMIT ? PROBLEM_NONE : PROBLEM_SEED;
 }
 
+// A paste can bring along a zero-width space or the like. Nobody could see why the bridge differs.
+static void remove_invisible(uint8_t *text) {
+    uint8_t *next = text;
+    while (*next != '\0') {
+        ucs4_t character;
+        int size = u8_strmbtouc(&character, next);
+        if (uc_is_property_default_ignorable_code_point(character))
+            u8_move(next, next + size, u8_strlen(next + size) + 1);
+        else
+            next += size;
+    }
+}
+
 // This form is part of the stored format. For ASCII it is simply lower case. Folding turns wide and
 // no-break spaces into plain ones, so the text is trimmed again afterwards.
 static char *fold(const uint8_t *text) {
     size_t size_with_nul = u8_strlen(text) + 1;
     size_t size;
-    char *folded = (char *)u8_casefold(text, size_with_nul, NULL, UNINORM_NFKC, NULL, &size);
+    uint8_t *folded = u8_casefold(text, size_with_nul, NULL, UNINORM_NFKC, NULL, &size);
     if (!folded)
         return NULL;
-    char *trimmed = strdup(text_trim(folded));
+    remove_invisible(folded);
+    char *trimmed = strdup(text_trim((char *)folded));
     free(folded);
     return trimmed;
 }

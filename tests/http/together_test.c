@@ -77,6 +77,8 @@ TEST(seeds_are_compared_after_case_folding_with_nfkc) {
         {"strasse", "STRA\\u00DFE"},
         {"caf\\u00E9", "CAFE\\u0301"},
         {"monday", "\\u00A0\\uFF2Donday\\u3000"},
+        {"monday", "\\uFEFFmon\\u00ADday \\u200B"}, // what a paste brings along unseen
+        {"\\u2764", "\\u2764\\uFE0F"},              // one heart, from two keyboards
         {repeated("한", 64), repeated("\\u1112\\u1161\\u11AB", 64)},
     };
     EACH(pair, alike)
@@ -92,6 +94,7 @@ TEST(any_other_seed_is_refused_in_both_languages) {
     const char *seeds[] = {"\"\"",
                            "\" \"",
                            "\"\\u3000\\u00A0\"",
+                           "\"\\u200B\"",
                            "\"a\\tb\"",
                            "\"a\\u007F\"",
                            "\"a\\u0085b\"",

@@ -38,7 +38,8 @@ export function isValidName(name) {
  * @param {string} seed
  */
 function fold(seed) {
-  return seed.normalize("NFKC").toUpperCase().toLowerCase().trim();
+  const folded = seed.normalize("NFKC").toUpperCase().toLowerCase();
+  return folded.replace(/\p{Default_Ignorable_Code_Point}/gu, "").trim();
 }
 
 /**
