@@ -70,7 +70,7 @@ static bool add_to_new_file(void *context, const Record *record) {
     if (!sqlite_rows_write(&file->statements, &row))
         return query_fail(&file->db);
     archive_count_game(file->counts, record);
-    progress_update(&file->progress, file->counts->games);
+    progress_advance(&file->progress);
     return true;
 }
 

@@ -20,6 +20,7 @@ Progress progress_start(const char *activity, int64_t total) {
 }
 
 void progress_update(Progress *progress, int64_t done) {
+    progress->done = done;
     if (!progress->is_shown)
         return;
     int percent = done < progress->total ? (int)(100 * done / progress->total) : 100;
@@ -29,6 +30,10 @@ void progress_update(Progress *progress, int64_t done) {
     char text[LINE_WIDTH];
     snprintf(text, sizeof text, "%s: %d%%", progress->activity, percent);
     show(text);
+}
+
+void progress_advance(Progress *progress) {
+    progress_update(progress, progress->done + 1);
 }
 
 void progress_end(const Progress *progress) {

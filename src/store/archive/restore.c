@@ -56,13 +56,11 @@ static bool restore_to_file(Restore *restore, const char *location) {
 typedef struct {
     PgImport *import;
     Progress progress;
-    int64_t sent;
 } Upload;
 
 static bool upload_game(void *context, const Record *record, int64_t serial) {
     Upload *upload = context;
-    upload->sent++;
-    progress_update(&upload->progress, upload->sent);
+    progress_advance(&upload->progress);
     return pg_import_add(upload->import, record);
 }
 

@@ -103,22 +103,15 @@ bool source_read_secret(const Source *source, uint8_t secret[static SECRET_SIZE]
     return true;
 }
 
-typedef struct {
-    Progress progress;
-    int64_t checked;
-} Check;
-
 // Reading a game is what checks it, so only the progress is left to do here.
-static bool note_checked(void *context, const Record *record, int64_t serial) {
-    Check *check = context;
-    check->checked++;
-    progress_update(&check->progress, check->checked);
+static bool note_checked(void *progress, const Record *record, int64_t serial) {
+    progress_advance(progress);
     return true;
 }
 
 static bool check_games(const Source *source, int64_t games) {
-    Check check = {.progress = progress_start("checking", games)};
-    if (!sqlite_rows_read_all(&source->db, source->version, note_checked, &check))
+    Progress progress = progress_start("checking", games);
+    if (!sqlite_rows_read_all(&source->db, source->version, note_checked, &progress))
         return false;
     // The ids are compared in memory, since a container may have no temporary directory to write
     // in.
@@ -127,7 +120,7 @@ static bool check_games(const Source *source, int64_t games) {
         return false;
     if (!query_number(&source->db, "SELECT count(DISTINCT id) FROM games", &ids))
         return false;
-    progress_end(&check.progress);
+    progress_end(&progress);
     if (ids != games)
         return log_error("the store %s is damaged: two games have one id", source->db.name);
     return true;
