@@ -217,6 +217,7 @@ static void bind_write(Statement *statement, const Row *row) {
     if (row->write == WRITE_INSERT) {
         pg_rows_bind_insert(statement, &row->record);
     } else if (row->write == WRITE_UPDATE) {
+        // A second game turns the statement for one game into the statement for many.
         bool is_first = statement->sql == NULL;
         statement->sql = is_first ? update_one_sql : update_sql;
         bind_game(statement, &row->record);
