@@ -184,8 +184,14 @@ paths:
           in: query
           description: |
             The version that the watcher knows. The reply comes as soon as the game's is another, or
-            else after 25 seconds.
+            else once `wait` is over.
           schema: { type: integer, format: int32, minimum: 0 }
+        - name: wait
+          in: query
+          description: |
+            The longest wait for `after`, in seconds. Keep it a few seconds below your client's own
+            timeout. A number above 25 means 25.
+          schema: { type: integer, format: int32, minimum: 1, default: 25 }
       responses:
         "200":
           description: The game as its player sees it, less `id`
@@ -518,7 +524,8 @@ components:
     BadRequest:
       description: |
         Nothing changed. `invalid_json`, `unknown_member`, `invalid_size`, `invalid_move`,
-        `invalid_command`, `invalid_version`, `invalid_seed`, `invalid_bridge` or `preset_disabled`.
+        `invalid_command`, `invalid_version`, `invalid_wait`, `invalid_seed`, `invalid_bridge` or
+        `preset_disabled`.
       headers:
         Content-Language: { $ref: "#/components/headers/ContentLanguage" }
       content:

@@ -6,6 +6,10 @@
 #include "bridge/text.h"
 #include "store/secret.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
 static Problem show_token(Exchange *exchange) {
     Problem problem = exchange_outcome(exchange);
     if (problem)
@@ -60,6 +64,21 @@ static bool open_token(Exchange *exchange) {
     return token_open(exchange->op.record.id, match->parameter, match->parameter_length, secret);
 }
 
+static Problem read_wait(Exchange *exchange) {
+    char *given = request_query(exchange->request, "wait");
+    if (!given)
+        return PROBLEM_NONE;
+    const char *digits = text_trim(given);
+    if (strspn(digits, "0123456789") != strlen(digits))
+        return PROBLEM_WAIT;
+    // However many digits there are, strtoul gives at most its largest number.
+    unsigned long seconds = strtoul(digits, NULL, 10);
+    if (seconds == 0)
+        return PROBLEM_WAIT;
+    exchange->op.wait_seconds = (int)MIN(seconds, LONGEST_WATCH_SECONDS);
+    return PROBLEM_NONE;
+}
+
 static Problem watch(Exchange *exchange) {
     char *after = request_query(exchange->request, "after");
     if (after) {
@@ -67,6 +86,9 @@ static Problem watch(Exchange *exchange) {
         if (exchange->op.turn.version < 0)
             return PROBLEM_AFTER;
     }
+    Problem problem = read_wait(exchange);
+    if (problem)
+        return problem;
     if (!open_token(exchange))
         return PROBLEM_GAME_NOT_FOUND;
     if (!after)

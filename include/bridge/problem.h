@@ -44,6 +44,7 @@ typedef enum {
     PROBLEM_SEED,
     PROBLEM_AFTER,
     PROBLEM_TOO_MANY_WATCHERS,
+    PROBLEM_WAIT,
 } Problem;
 
 typedef struct {

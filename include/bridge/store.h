@@ -16,6 +16,8 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+enum { LONGEST_WATCH_SECONDS = 25 };
+
 typedef enum {
     STORE_CREATE,
     STORE_READ,
@@ -24,7 +26,7 @@ typedef enum {
     // Housekeeping, wanted about once a second: removes a bounded number of expired games, and
     // finds out whether the store can be written. After OUTCOME_CHANGED there may be more to do.
     STORE_SWEEP,
-    // A read that waits, for up to 25 seconds, while the game's version is `turn.version`.
+    // A read that waits, for up to `wait_seconds`, while the game's version is `turn.version`.
     STORE_WATCH,
     // Answers every STORE_WATCH now, and lets no later one wait.
     STORE_DISMISS_WATCHERS,
@@ -40,6 +42,7 @@ struct StoreOp {
     void (*done)(StoreOp *op);
     StoreOp *next; // these two are the store's while the operation is pending
     int64_t queued_at;
+    int wait_seconds; // for STORE_WATCH; any but 1 to LONGEST_WATCH_SECONDS means the longest
 };
 
 typedef enum {

@@ -56,6 +56,9 @@ static const ProblemInfo problems[] = {
     [PROBLEM_AFTER] = ROW(400, "invalid_version",
         "The value of after must be a version: a whole number from 0 to 2147483647.",
         "after의 값은 버전, 즉 0부터 2147483647 사이의 정수여야 합니다."),
+    [PROBLEM_WAIT] = ROW(400, "invalid_wait",
+        "The value of wait must be a whole number of seconds from 1 to 25. A larger one means 25.",
+        "wait의 값은 1부터 25 사이의 정수(초)여야 합니다. 더 큰 수는 25로 봅니다."),
     [PROBLEM_SEED] = ROW(400, "invalid_seed",
         "The seed must be 1 to 64 characters with no control character, such as \"2027-01-01\", "
         "and cannot be given with a bridge.",

@@ -5,7 +5,7 @@
 //   arrived      a read of its game begins                                    being read
 //   being read   the read finds the version that the watcher knows            waiting
 //   being read   the read finds anything else                                 answered
-//   waiting      a read finds anything else, or ends after the longest wait   answered
+//   waiting      a read finds anything else, or ends after its wait has       answered
 //
 // So a watcher's first read begins after it has arrived, and never shows it a state older than the
 // one that it knows.
@@ -21,13 +21,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/queue.h>
 #include <unistd.h>
 
-#define LONGEST_WAIT (25 * SECOND)
 #define TIMER_INTERVAL (300 * MILLISECOND)
-#define POLL_INTERVAL                                                                              \
-    (300 * MILLISECOND) // With the query's own time, this is within the promised 500.
+// With the query's own time, this is within the half second that the manual promises.
+#define POLL_INTERVAL (300 * MILLISECOND)
+#define NO_DEADLINE INT64_MAX
 
 enum { BUCKET_COUNT = 16384 };
 
@@ -44,7 +45,8 @@ struct WatchedGame {
 
     OpQueue arrived;
     OpQueue being_read;
-    OpQueue waiting; // The oldest comes first.
+    OpQueue waiting;
+    int64_t first_deadline; // the earliest among the watchers who are waiting
 
     bool is_being_read;
     bool must_read_again; // Something has happened since the read under way began.
@@ -99,27 +101,38 @@ static bool request_read(WatchedGame *game) {
     return true;
 }
 
-static bool has_overdue_watcher(const WatchedGame *game, int64_t now) {
-    return !op_queue_is_empty(&game->waiting) &&
-           now - game->waiting.first->queued_at >= LONGEST_WAIT;
+static int64_t deadline_of(const StoreOp *watcher) {
+    int seconds = watcher->wait_seconds;
+    if (seconds < 1 || seconds > LONGEST_WATCH_SECONDS)
+        seconds = LONGEST_WATCH_SECONDS;
+    return watcher->queued_at + seconds * SECOND;
 }
 
 // Returns the watchers that the finished read answers, and lets the others wait.
 static OpQueue take_answered(WatchedGame *game) {
     const StoreOp *read = &game->read;
-    bool may_wait = read->outcome == OUTCOME_UNCHANGED && !game->watchers->dismissed;
-    OpQueue answered = {0};
-    if (!may_wait || read->record.version != game->known.version)
-        op_queue_move(&game->waiting, &answered);
     int64_t now = clock_ticks();
-    while (has_overdue_watcher(game, now))
-        op_queue_push(&answered, op_queue_pop(&game->waiting));
-    while (!op_queue_is_empty(&game->being_read)) {
-        StoreOp *watcher = op_queue_pop(&game->being_read);
-        if (may_wait && watcher->turn.version == read->record.version)
+    bool may_wait = read->outcome == OUTCOME_UNCHANGED && !game->watchers->dismissed;
+    bool has_news = !may_wait || read->record.version != game->known.version;
+
+    // Each arrival brings a read, so a crowd that is waiting is gone through only if need be.
+    OpQueue undecided = {0};
+    if (has_news || game->first_deadline <= now) {
+        op_queue_move(&game->waiting, &undecided);
+        game->first_deadline = NO_DEADLINE;
+    }
+    op_queue_move(&game->being_read, &undecided);
+
+    OpQueue answered = {0};
+    while (!op_queue_is_empty(&undecided)) {
+        StoreOp *watcher = op_queue_pop(&undecided);
+        int64_t deadline = deadline_of(watcher);
+        if (may_wait && watcher->turn.version == read->record.version && now < deadline) {
             op_queue_push(&game->waiting, watcher);
-        else
+            game->first_deadline = MIN(game->first_deadline, deadline);
+        } else {
             op_queue_push(&answered, watcher);
+        }
     }
     return answered;
 }
@@ -174,6 +187,7 @@ static WatchedGame *add_game(Watchers *watchers, const uint8_t *id) {
     if (!game)
         return NULL;
     game->watchers = watchers;
+    game->first_deadline = NO_DEADLINE;
     game->read.verb = STORE_READ;
     game->read.done = on_read_done;
     memcpy(game->read.record.id, id, ID_SIZE);
@@ -224,7 +238,7 @@ static void read_due_games(Watchers *watchers) {
     WatchedGame *game;
     pthread_mutex_lock(&watchers->lock);
     LIST_FOREACH(game, &watchers->all, in_all) {
-        bool is_due = game->expires_at <= second || has_overdue_watcher(game, now);
+        bool is_due = game->expires_at <= second || game->first_deadline <= now;
         if (!is_due && !watchers->dismissed)
             continue;
         if (request_read(game))

@@ -30,11 +30,17 @@ typedef struct {
     const char *request;
 } Watcher;
 
-static Watcher start_watching(const char *path, int after) {
-    Watcher watcher = {socket_connect(),
-                       text("GET %s?after=%d HTTP/1.1\r\nHost: test\r\n\r\n", path, after)};
+static Watcher start_request(const char *target) {
+    Watcher watcher = {
+        .socket = socket_connect(),
+        .request = text("GET %s HTTP/1.1\r\nHost: test\r\n\r\n", target),
+    };
     socket_send(watcher.socket, watcher.request);
     return watcher;
+}
+
+static Watcher start_watching(const char *path, int after) {
+    return start_request(text("%s?after=%d", path, after));
 }
 
 static bool is_waiting(Watcher watcher, int milliseconds) {
@@ -158,6 +164,32 @@ TEST(a_bad_after_is_refused) {
         check_problem(get(text("%s?after%s", path, *value)), 400, "invalid_version", *value);
 }
 
+TEST(a_wait_that_is_no_number_of_seconds_is_refused) {
+    const char *path = watch_path(new_game("UUU"));
+    const char *values[] = {"", "=", "=0", "=00", "=-1", "=1.5", "=10s", "=1%00", "=undefined"};
+    EACH(value, values) {
+        Reply reply = get(text("%s?after=9&wait%s", path, *value));
+        check_problem(reply, 400, "invalid_wait", *value);
+        assert_contains(reply.body, "from 1 to 25");
+    }
+}
+
+TEST(each_watcher_waits_for_as_long_as_it_has_asked) {
+    const char *game = new_game("UUU");
+    const char *path = watch_path(game);
+    Watcher patient[] = {
+        start_request(text("%s?after=0", path)),
+        start_request(text("%s?after=0&wait=26", path)),
+        start_request(text("%s?after=0&wait=99999999999999999999", path)),
+    };
+    assert_true(is_waiting(patient[0], 100));
+    Watcher hasty = start_request(text("%s?after=0&WAIT=%%201", path));
+    assert_int_equal(number(news(hasty).json, "version"), 0);
+    play(game, "U");
+    EACH(watcher, patient)
+        assert_int_equal(number(news(*watcher).json, "version"), 1);
+}
+
 TEST(watchers_wait_past_the_timeout_for_a_change_and_for_nothing_less) {
     start_server("--timeout 1");
     const char *game = new_game("UUU");
@@ -207,8 +239,10 @@ TEST(watchers_take_at_most_half_of_the_connections) {
     const char *path = watch_path(game);
     for (int version = 0; version < 2; version++) {
         Watcher watchers[3];
-        EACH(watcher, watchers)
-            assert_true(is_waiting(*watcher = start_watching(path, version), 200));
+        EACH(watcher, watchers) {
+            *watcher = start_watching(path, version);
+            assert_true(is_waiting(*watcher, 200));
+        }
         Reply refused = get(text("%s?after=%d", path, version));
         assert_problem(refused, 503, "server_full");
         assert_string_equal(header(refused, "Retry-After"), "30");
@@ -227,6 +261,8 @@ int main(void) {
         SERVER_TEST(a_watcher_sees_what_the_player_does_less_the_id),
         SERVER_TEST(a_token_cannot_play_or_delete_and_cannot_be_forged),
         SERVER_TEST(a_bad_after_is_refused),
+        SERVER_TEST(a_wait_that_is_no_number_of_seconds_is_refused),
+        SERVER_TEST(each_watcher_waits_for_as_long_as_it_has_asked),
         OWN_SERVER_TEST(watchers_wait_past_the_timeout_for_a_change_and_for_nothing_less),
         OWN_SERVER_TEST(a_wait_ends_in_a_404_if_the_game_is_deleted_or_expires),
         SERVER_TEST(no_change_is_missed_when_it_races_with_a_watchers_arrival),
