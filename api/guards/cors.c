@@ -2,26 +2,32 @@
 
 #include <string.h>
 
-static const char *allowed_origin(const TextList *origins, const char *origin) {
-    if (origins->count == 0)
-        return "*";
+static bool is_listed(const TextList *origins, const char *origin) {
     for (size_t i = 0; i < origins->count; i++) {
-        if (strcmp(origins->items[i], "*") == 0)
-            return "*";
-        if (origin && strcasecmp(origins->items[i], origin) == 0)
-            return origin; // A browser compares it letter for letter, so it is sent back as it
-                           // came.
+        if (strcasecmp(origins->items[i], origin) == 0)
+            return true;
     }
-    return NULL;
+    return false;
+}
+
+static void allow(Reply *reply, const char *origin) {
+    reply_add_header(reply, "Access-Control-Allow-Origin", origin);
+    reply_add_header(reply, "Access-Control-Expose-Headers", "Location, Retry-After");
 }
 
 void cors_expose(const TextList *origins, const Request *request, Reply *reply) {
-    const char *origin = allowed_origin(origins, request->headers[HEADER_ORIGIN]);
-    if (origins->count > 0)
-        reply_add_header(reply, "Vary", "Origin");
-    if (origin) {
-        reply_add_header(reply, "Access-Control-Allow-Origin", origin);
-        reply_add_header(reply, "Access-Control-Expose-Headers", "Location, Retry-After");
+    if (origins->count == 0) {
+        allow(reply, "*");
+        return;
+    }
+    reply_add_header(reply, "Vary", "Origin");
+    const char *origin = request->headers[HEADER_ORIGIN];
+    if (origin && strcmp(origin, "*") != 0 && is_listed(origins, origin)) {
+        // A browser compares the origin letter for letter, so it is sent back as it came.
+        allow(reply, origin);
+        reply_add_header(reply, "Access-Control-Allow-Credentials", "true");
+    } else if (is_listed(origins, "*")) {
+        allow(reply, "*");
     }
 }
 

@@ -3,7 +3,8 @@
 #include "bridge/http.h"
 #include "bridge/server.h"
 
-// The headers that let a page from another origin read any reply.
+// Adds the headers that let a page from another origin read any reply. Only an origin that is
+// listed by name may send credentials.
 void cors_expose(const TextList *origins, const Request *request, Reply *reply);
 // The further headers that answer a preflight, for a path that takes `methods`.
 void cors_preflight(const Request *request, const char *methods, Reply *reply);

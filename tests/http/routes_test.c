@@ -151,6 +151,22 @@ TEST(listed_origins_match_exactly_and_refuse_nobody) {
     }
 }
 
+static const char *credentials_allowed_for(const char *origin, const char *method) {
+    Reply reply = call("/games/x", .method = method, .headers = {text("Origin: %s", origin)});
+    return header(reply, "Access-Control-Allow-Credentials");
+}
+
+TEST(credentials_are_allowed_for_listed_origins_alone) {
+    start_server("--cors-origin '*' --cors-origin https://a.example");
+    assert_string_equal(credentials_allowed_for("https://a.example", "OPTIONS"), "true");
+    assert_string_equal(credentials_allowed_for("https://a.example", "GET"), "true");
+    assert_string_equal(credentials_allowed_for("https://b.example", "GET"), "");
+    assert_string_equal(credentials_allowed_for("*", "GET"), "");
+    stop_server(NULL);
+    start_server("");
+    assert_string_equal(credentials_allowed_for("https://a.example", "OPTIONS"), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(every_get_has_its_type_and_a_head),
@@ -161,6 +177,7 @@ int main(void) {
         SERVER_TEST(a_preflight_is_a_204_for_any_id),
         SERVER_TEST(replies_and_errors_are_open_to_any_origin),
         OWN_SERVER_TEST(listed_origins_match_exactly_and_refuse_nobody),
+        OWN_SERVER_TEST(credentials_are_allowed_for_listed_origins_alone),
         SERVER_TEST(a_browser_gets_a_page_for_an_unknown_path_and_json_from_the_api),
         SERVER_TEST(the_policy_allows_the_pages_one_inline_script),
     };

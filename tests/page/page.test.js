@@ -118,13 +118,14 @@ test("a translator's words stay, for as long as ours do not change", async (t) =
   assert.equal(await page.textContent("html[lang=fr] #U [data-text]"), "traduit");
 });
 
-test("a page on another origin plays, and reads Location and Retry-After", async (t) => {
+test("a page on a listed origin plays with credentials, and reads Location and Retry-After", async (t) => {
   const origin = await listen(t, (_, outgoing) => outgoing.end("another origin"));
   const own = await startServer("memory", ["--create-rate", 1, "--cors-origin", origin]);
   const page = await open(t, origin);
   const seen = await page.evaluate(async (api) => {
     const headers = { "Content-Type": "application/json" };
-    const post = (path, body) => fetch(api + path, { method: "POST", headers, body });
+    const post = (path, body) =>
+      fetch(api + path, { method: "POST", headers, body, credentials: "include" });
     const game = (await post("/games", '{"bridge":"UUU"}')).headers.get("Location");
     for (const version of [0, 1, 2])
       await post(`${game}/moves`, JSON.stringify({ move: "U", version }));
