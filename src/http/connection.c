@@ -1,4 +1,5 @@
 #include "connection.h"
+#include "header_room.h"
 #include "response.h"
 #include "worker.h"
 
@@ -110,6 +111,20 @@ static enum MHD_Result serve(Connection *connection) {
     return MHD_YES;
 }
 
+// Returning MHD_NO closes the connection.
+static enum MHD_Result serve_if_reply_fits(Connection *connection) {
+    Shared *shared = connection->worker->shared;
+    int pool_size = shared->config.max_header_size;
+    if (header_room_is_enough(connection->handle, (size_t)pool_size))
+        return serve(connection);
+    if (log_is_due(&shared->pool_warning_due))
+        log_line("warning: refusing a request whose headers leave no room for its reply's in %d "
+                 "bytes (--max-header-size)",
+                 pool_size);
+    header_room_refuse(connection->socket);
+    return MHD_NO;
+}
+
 // This is never done in the call that began the wait. libmicrohttpd would then read the socket
 // after the resume, and drop a client that has shut down its sending side.
 static void suspend_if_due(Connection *connection) {
@@ -133,7 +148,9 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, 
     switch (connection->stage) {
     case STAGE_HEADERS:
         read_headers(connection, method, path);
-        return connection->request.too_large ? serve(connection) : MHD_YES;
+        return connection->request.too_large ? serve_if_reply_fits(connection) : MHD_YES;
+    case STAGE_BODY:
+        return serve_if_reply_fits(connection);
     case STAGE_WAITING:
         suspend_if_due(connection);
         return MHD_YES;
@@ -169,34 +186,11 @@ static void end_request(Connection *connection) {
         free_connection(connection);
 }
 
-// libmicrohttpd closes a connection whose request has left no room in the pool for the reply's
-// headers, and tells us only that there was an error. Headers that large show that this was the
-// cause.
-static void warn_if_pool_was_full(const Connection *connection) {
-    enum { BYTES_PER_FIELD = 64 }; // libmicrohttpd's record of a header, a cookie or a parameter
-    struct MHD_Connection *handle = connection->handle;
-    Shared *shared = connection->worker->shared;
-    const union MHD_ConnectionInfo *info =
-        MHD_get_connection_info(handle, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE);
-    if (!info)
-        return;
-    int fields = MHD_get_connection_values(
-        handle, MHD_HEADER_KIND | MHD_COOKIE_KIND | MHD_GET_ARGUMENT_KIND, NULL, NULL);
-    size_t used = info->header_size + (size_t)fields * BYTES_PER_FIELD;
-    // A cookie is there twice, so a third of the pool is as much as a request may need to fill it.
-    if (used > (size_t)shared->config.max_header_size / 3 && log_is_due(&shared->pool_warning_due))
-        log_line("warning: dropped a connection for want of memory, since its headers left no room "
-                 "for the reply's in %d bytes (--max-header-size)",
-                 shared->config.max_header_size);
-}
-
 static void on_request_end(void *context, struct MHD_Connection *handle, void **state,
                            enum MHD_RequestTerminationCode code) {
     Connection *connection = *state;
     if (!connection || connection->stage == STAGE_IDLE || connection->stage == STAGE_ABANDONED)
         return;
-    if (code == MHD_REQUEST_TERMINATED_WITH_ERROR && connection->stage == STAGE_ANSWERING)
-        warn_if_pool_was_full(connection);
     end_request(connection);
 }
 

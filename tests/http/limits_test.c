@@ -57,6 +57,45 @@ TEST(headers_have_room_for_cookies_and_then_a_limit) {
                      431);
 }
 
+// Returns the status of a move whose headers have that filler.
+static long status_of_move_with(const char *game, const char *filler) {
+    const char *body = "{\"move\":\"U\"}";
+    int socket = socket_connect();
+    Reply reply = exchange(socket, text("POST %s/moves HTTP/1.1\r\nHost: test\r\n%s\r\n"
+                                        "Content-Length: %zu\r\n\r\n%s",
+                                        game, filler, strlen(body), body));
+    close(socket);
+    return reply.status;
+}
+
+// The filler is a start and then ever more copies of a part, until the headers are past the limit.
+static void assert_answered_or_unchanged(const char *start, const char *part) {
+    int made = 0;
+    int refused = 0;
+    for (size_t copies = 1; refused < 60; copies++) {
+        const char *game = new_game("UUU");
+        long status = status_of_move_with(game, text("%s%s", start, repeated(part, copies)));
+        int version = number(get(game).json, "version");
+        if (version == 1) {
+            assert_int_equal(status, 200);
+            made++;
+        } else {
+            assert_int_equal(status, 431);
+            refused++;
+        }
+    }
+    assert_true(made > 0);
+}
+
+TEST(headers_that_leave_no_room_for_the_reply_get_a_431_and_change_nothing) {
+    start_server("--max-header-size 8192");
+    assert_answered_or_unchanged(text("X-A: %s", repeated("b", 6800)), repeated("b", 20));
+    assert_answered_or_unchanged(text("Cookie: a=%s", repeated("b", 3200)), repeated("b", 10));
+    assert_answered_or_unchanged("Cookie: a=b", "; c=d");
+    assert_answered_or_unchanged("X-A: b", "\r\nX-A: b");
+    assert_contains(process_read(server.err), "--max-header-size");
+}
+
 TEST(a_full_server_refuses_new_games_and_serves_live_ones) {
     start_server("--max-games 1");
     const char *game = new_game("UUU");
@@ -148,6 +187,7 @@ int main(void) {
         SERVER_TEST(a_declared_oversized_body_is_refused_before_it_is_sent),
         SERVER_TEST(a_client_that_sends_megabytes_before_it_reads_still_gets_its_413),
         SERVER_TEST(headers_have_room_for_cookies_and_then_a_limit),
+        OWN_SERVER_TEST(headers_that_leave_no_room_for_the_reply_get_a_431_and_change_nothing),
         OWN_SERVER_TEST(a_full_server_refuses_new_games_and_serves_live_ones),
         OWN_SERVER_TEST(the_create_rate_counts_good_creates_by_peer),
         OWN_SERVER_TEST(behind_a_trusted_proxy_a_client_cannot_choose_its_address),

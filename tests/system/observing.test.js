@@ -77,15 +77,15 @@ test("an address that --create-rate refuses is named once", async () => {
   );
 });
 
-test("--max-header-size sets the limit, and a connection that is dropped near it is logged", async () => {
+test("--max-header-size sets the limit, and the requests that it refuses are logged once", async () => {
   const server = await startServer("memory", ["--max-header-size", 8192]);
   const statuses = new Set();
   for (let size = 6000; size < 9000; size += 50) {
     statuses.add((await server.send("GET", "/", undefined, { Filler: "x".repeat(size) })).status);
   }
   await server.stop();
-  assert.deepEqual([...statuses].sort(), [0, 200, 431]);
-  assert.equal(server.process.err.match(/dropped a connection .*--max-header-size/g).length, 1);
+  assert.deepEqual([...statuses].sort(), [200, 431]);
+  assert.equal(server.process.err.match(/warning: .*--max-header-size/g).length, 1);
 });
 
 test("the access log has a line a request, and nothing of the client's own", async () => {
