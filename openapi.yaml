@@ -11,6 +11,9 @@ info:
     as it is after a backup has been restored. Have one action under way at a time, and ignore
     late replies to one that has been answered.
 
+    An error is this server's only if its `detail` starts with `[ERROR]`. Any other reply that is
+    not the game or token that you asked for is a proxy's, so treat it as a timeout.
+
     The schemas give the clean form of each request. The server also takes any or no
     `Content-Type`, a UTF-8 byte-order mark, member names in any letter case, a number written as
     `3.0` or as a string of digits, `null` for an optional member, spaces round a string, an
@@ -19,6 +22,7 @@ info:
 
     `HEAD` works wherever `GET` does, and `OPTIONS` answers a CORS preflight with a 204. An unknown
     path gets a `Problem` with status 404, and a method that a path does not take one with 405.
+    Headers that are too large get a 431.
     A browser that opens an unknown path, and so asks for HTML, gets a page instead.
 
     **The base URL** is `.`, which means the folder that this file was fetched from. A generated
@@ -43,9 +47,11 @@ tags:
   - name: service
     description: The probes, the metrics and this description, which no front end needs
   - name: page
-    description: The page to play on and its files, which no front end needs
+    description: The pages and their files, which no front end needs
 paths:
   /games:
+    parameters:
+      - $ref: "#/components/parameters/AcceptLanguage"
     post:
       operationId: createGame
       tags: [games]
@@ -78,6 +84,7 @@ paths:
   /games/{id}:
     parameters:
       - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/AcceptLanguage"
     get:
       operationId: getGame
       tags: [games]
@@ -104,6 +111,7 @@ paths:
   /games/{id}/moves:
     parameters:
       - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/AcceptLanguage"
     post:
       operationId: move
       tags: [games]
@@ -126,6 +134,7 @@ paths:
   /games/{id}/retry:
     parameters:
       - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/AcceptLanguage"
     post:
       operationId: retryOrQuit
       tags: [games]
@@ -149,6 +158,7 @@ paths:
   /games/{id}/watch:
     parameters:
       - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/AcceptLanguage"
     post:
       operationId: createWatchToken
       tags: [watching]
@@ -192,6 +202,7 @@ paths:
             The longest wait for `after`, in seconds. Keep it a few seconds below your client's own
             timeout. A number above 25 means 25.
           schema: { type: integer, format: int32, minimum: 1, default: 25 }
+        - $ref: "#/components/parameters/AcceptLanguage"
       responses:
         "200":
           description: The game as its player sees it, less `id`
@@ -261,6 +272,20 @@ paths:
               schema: { type: string }
               example: "<!doctype html>\n"
         "413": { $ref: "#/components/responses/TooLarge" }
+  /docs:
+    get:
+      operationId: getDocs
+      tags: [page]
+      summary: A page on which to try this API
+      responses:
+        "200":
+          description: The page
+          content:
+            text/html:
+              schema: { type: string }
+              example: "<!doctype html>\n"
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "500": { $ref: "#/components/responses/InternalError" }
   /assets/{name}:
     get:
       operationId: getAsset
@@ -288,6 +313,12 @@ components:
       required: true
       schema: { type: string, pattern: "^[0-9a-f]{32}$" }
       example: 0f8c1c5a9b7e4d2a8c3b6e1f7a9d4c20
+    AcceptLanguage:
+      name: Accept-Language
+      in: header
+      description: An error's `detail` is in Korean if this ranks `ko` above `en`, and otherwise in English.
+      schema: { type: string }
+      example: ko
   headers:
     ContentLanguage:
       description: The language of `detail`. It is `ko` when `Accept-Language` ranks that above `en`.
@@ -364,21 +395,18 @@ components:
       properties:
         bridge: { type: string, pattern: "^[UD]{3,20}$" }
         salt: { type: string, pattern: "^[0-9a-f]{32}$" }
-    Game:
+    WatchedGame:
       type: object
-      required: [id, size, status, success, attempts, map, steps, version, commitment, expires_at]
+      description: A game without its `id`
+      required: [size, status, success, attempts, map, steps, version, commitment, expires_at]
       properties:
-        id:
-          type: string
-          pattern: "^[0-9a-f]{32}$"
-          description: Whoever has it can play, so keep it secret.
-        size: &size { type: integer, minimum: 3, maximum: 20 }
-        status: &status { $ref: "#/components/schemas/Status" }
-        success: &success
+        size: { type: integer, minimum: 3, maximum: 20 }
+        status: { $ref: "#/components/schemas/Status" }
+        success:
           type: boolean
           description: True exactly when `status` is `won`. It is about the game, not the request.
-        attempts: &attempts { type: integer, minimum: 1 }
-        map: &map
+        attempts: { type: integer, minimum: 1 }
+        map:
           type: array
           description: |
             The upper row, then the lower, for the tiles stepped on in this attempt: `O` held, `X`
@@ -386,52 +414,44 @@ components:
           minItems: 2
           maxItems: 2
           items: { type: string, pattern: "^\\[ ([OX ]( \\| [OX ])*)? \\]$" }
-        steps: &steps
+        steps:
           type: array
           description: The map as data
           maxItems: 20
           items: { $ref: "#/components/schemas/Step" }
-        version: &version { $ref: "#/components/schemas/Version" }
-        commitment: &commitment
+        version: { $ref: "#/components/schemas/Version" }
+        commitment:
           type: string
           pattern: "^[0-9a-f]{64}$"
           description: The SHA-256 of the text `SALT:BRIDGE`, which proves the bridge fixed.
-        expires_at: &expires_at
+        expires_at:
           type: string
           format: date-time
           description: When the game will be gone, unless it changes first. Whole seconds, in UTC.
-        falls: &falls
+        falls:
           type: array
           description: |
             The tile, counted from 1, on which each attempt ended, oldest first. It keeps the first
             24. It is absent if the game fell under a release that did not record falls.
           maxItems: 24
           items: { type: integer, minimum: 1, maximum: 20 }
-        seeded: &seeded
+        seeded:
           type: boolean
           description: Present, and true, if the bridge came from a `seed`.
-        preset: &preset
+        preset:
           type: boolean
           description: Present, and true, if the client chose the bridge.
-        reveal: &reveal { $ref: "#/components/schemas/Reveal" }
-    WatchedGame:
-      type: object
-      description: A `Game` without its `id`
-      required: [size, status, success, attempts, map, steps, version, commitment, expires_at]
-      properties:
-        size: *size
-        status: *status
-        success: *success
-        attempts: *attempts
-        map: *map
-        steps: *steps
-        version: *version
-        commitment: *commitment
-        expires_at: *expires_at
-        falls: *falls
-        seeded: *seeded
-        preset: *preset
-        reveal: *reveal
+        reveal: { $ref: "#/components/schemas/Reveal" }
+    Game:
+      allOf:
+        - $ref: "#/components/schemas/WatchedGame"
+        - type: object
+          required: [id]
+          properties:
+            id:
+              type: string
+              pattern: "^[0-9a-f]{32}$"
+              description: Whoever has it can play, so keep it secret.
     WatchToken:
       type: object
       required: [token]

@@ -8,59 +8,100 @@ import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { parse } from "yaml";
 
-const api = parse(readFileSync("openapi.yaml", "utf8"));
-const ajv = addFormats(new Ajv({ strict: false }));
+// Some generators cannot read a YAML alias, so this allows none.
+const api = parse(readFileSync("openapi.yaml", "utf8"), { maxAliasCount: 0 });
 
-// Clients must allow new members, but the server must not send one that is not described.
-for (const schema of Object.values(api.components.schemas)) {
-  if (schema.type === "object") schema.additionalProperties = false;
+/**
+ * Clients must allow new members, but the server must not send one that is not described. So each use
+ * of a named schema is closed to other members, unless it is only a part of an allOf.
+ */
+function forbidUndescribedMembers(node) {
+  if (node === null || typeof node !== "object") return;
+  if (node.$ref?.startsWith("#/components/schemas/")) node.unevaluatedProperties = false;
+  for (const [key, child] of Object.entries(node)) {
+    if (key !== "allOf") forbidUndescribedMembers(child);
+  }
 }
-ajv.addSchema({ $id: "api", components: api.components });
 
-const follow = (node) =>
-  node?.$ref
-    ?.split("/")
-    .slice(1)
-    .reduce((at, key) => at[key], api) ?? node;
+forbidUndescribedMembers(api);
+
+const ajv = addFormats(new Ajv({ strict: false }));
+const validators = new Map();
 
 function assertValid(schema, value) {
-  const validate = schema.$ref ? ajv.getSchema(`api${schema.$ref}`) : ajv.compile(schema);
+  if (!validators.has(schema)) {
+    validators.set(schema, ajv.compile({ ...schema, components: api.components }));
+  }
+  const validate = validators.get(schema);
   assert.ok(validate(value), ajv.errorsText(validate.errors));
 }
 
-const paths = Object.entries(api.paths).map(([pattern, item]) => ({
-  item,
-  matcher: RegExp(
-    `^(https?://[^/]+)?${/^\/(metrics)?$/.test(pattern) ? "" : "/?"}${pattern.replace(/\{\w+\}|^\/$/, (m) => (m === "/" ? "" : "[^/?]+"))}/?(\\?.*)?$`,
-  ),
-}));
-
-// The description's introduction covers the replies that belong to no operation.
-function responseFor({ method, path, status }) {
-  const item = paths.find(({ matcher }) => matcher.test(path.replace(/^HTTPS/, "https")))?.item;
-  const operation = item?.[method === "HEAD" ? "get" : method.toLowerCase()];
-  if (operation) return follow(operation.responses[status]);
-  if (item && method === "OPTIONS") return status === 204 && {};
-  return status === (item ? 405 : 404) && api.components.responses.NotFound;
+/** Returns what a $ref points to, or else the node itself. */
+function follow(node) {
+  if (!node?.$ref) return node;
+  const [, , kind, name] = node.$ref.split("/");
+  return api.components[kind][name];
 }
 
-function check(reply) {
-  const header = (name) => reply.head.match(RegExp(`\r\n${name}: (.*)`, "i"))?.[1];
-  const isForBrowser = header("Content-Type")?.startsWith("text/html");
-  const response = isForBrowser ? api.paths["/"].get.responses[200] : responseFor(reply);
-  assert.ok(response, "this status is not described");
-  assert.equal(header("X-Content-Type-Options"), "nosniff");
+/** Takes away what the server accepts round a path: an origin, a query and spare slashes. */
+function cleanPath(target) {
+  const path = target.replace(/^https?:\/\/[^/]+/i, "").replace(/\?.*/, "");
+  if (path === "" || path === "/" || path === "/index.html") return "/";
+  if (path === "//" || path.startsWith("//metrics")) return path;
+  return path.replace(/^\/\//, "/").replace(/\/$/, "");
+}
+
+function findPathItem(target) {
+  for (const [pattern, item] of Object.entries(api.paths)) {
+    const matcher = RegExp(`^${pattern.replace(/\{\w+\}/g, "[^/]+")}$`);
+    if (matcher.test(cleanPath(target))) return item;
+  }
+  return undefined;
+}
+
+/** The description's introduction covers the replies that belong to no operation. */
+function findResponse({ method, path, status }) {
+  const { NotFound } = api.components.responses;
+  const item = findPathItem(path);
+  if (!item) return status === 404 ? NotFound : undefined;
+  if (method === "OPTIONS") return status === 204 ? {} : undefined;
+  const operation = item[method === "HEAD" ? "get" : method.toLowerCase()];
+  if (!operation) return status === 405 ? NotFound : undefined;
+  return follow(operation.responses[status]);
+}
+
+function headerOf(reply, name) {
+  return reply.head.match(RegExp(`\r\n${name}: (.*)`, "i"))?.[1];
+}
+
+function checkHeaders(reply, response) {
+  assert.equal(headerOf(reply, "X-Content-Type-Options"), "nosniff");
   for (const [name, described] of Object.entries(response.headers ?? {})) {
     const { schema } = follow(described);
-    assertValid(schema, schema.type === "integer" ? Number(header(name)) : header(name));
+    const text = headerOf(reply, name);
+    assertValid(schema, schema.type === "integer" ? Number(text) : text);
   }
-  if (!response.content) return assert.equal(reply.body, "");
-  const type = header("Content-Type").split(";")[0];
+}
+
+function checkBody(reply, response) {
+  if (!response.content) {
+    assert.equal(reply.body, "");
+    return;
+  }
+  const [type] = headerOf(reply, "Content-Type").split(";");
   const { schema } = response.content[type];
   if (reply.method === "HEAD" || !schema) return;
   const body = type.endsWith("json") ? JSON.parse(reply.body) : reply.body;
   assertValid(schema, body);
   if (body.code && reply.status !== 405) assert.ok(response.description.includes(body.code));
+}
+
+function check(reply) {
+  const isForBrowser = headerOf(reply, "Content-Type")?.startsWith("text/html");
+  const response = isForBrowser ? api.paths["/"].get.responses[200] : findResponse(reply);
+  assert.ok(response, "this status is not described");
+  checkHeaders(reply, response);
+  checkBody(reply, response);
 }
 
 function* notedReplies() {
@@ -71,10 +112,13 @@ function* notedReplies() {
 }
 
 test("every reply agrees with openapi.yaml", (t) => {
+  if (readdirSync(process.env.REPLY_LOG).length === 0) {
+    t.skip("no test made a request");
+    return;
+  }
   const counts = {};
-  if (readdirSync(process.env.REPLY_LOG).length === 0) return t.skip("no test made a request");
   for (const reply of notedReplies()) {
-    if (reply.status === 431) continue; // libmicrohttpd's own
+    if (reply.status === 431) continue; // It is sent before the API has seen the request.
     assert.doesNotThrow(() => check(reply), JSON.stringify(reply));
     counts[reply.status] = (counts[reply.status] ?? 0) + 1;
   }
@@ -85,13 +129,21 @@ test("every reply agrees with openapi.yaml", (t) => {
 test("a reply that disagrees is caught", () => {
   const game = api.components.examples.New.value;
   const head = "\r\nContent-Type: application/json\r\nX-Content-Type-Options: nosniff";
-  const reply = (status, changes) => {
+  const replyWith = (changes) => {
     const body = JSON.stringify({ ...game, ...changes });
-    return { method: "GET", path: "/games/x", status, head, body };
+    return { method: "GET", path: "/games/x", status: 200, head, body };
   };
-  check(reply(200));
-  for (const changes of [{ status: "lost" }, { version: undefined }, { reveal: null }, { x: 1 }]) {
-    assert.throws(() => check(reply(200, changes)));
+  check(replyWith({}));
+  for (const changes of [
+    { status: "lost" },
+    { id: undefined },
+    { version: undefined },
+    { reveal: null },
+    { undescribed: 1 },
+    { steps: [{ move: "U", safe: true, undescribed: 1 }] },
+  ]) {
+    assert.throws(() => check(replyWith(changes)));
   }
-  assert.throws(() => check(reply(201)));
+  assert.throws(() => check({ ...replyWith({}), status: 201 }));
+  assert.throws(() => check({ ...replyWith({}), path: "/watch/x" }), /unevaluated/);
 });
