@@ -1,4 +1,4 @@
-// The routes of the files inside the executable: the page, its assets and openapi.yaml.
+// The routes of the files inside the executable: the pages, their assets and openapi.yaml.
 #include "files.h"
 #include "embedded.h"
 #include "routes.h"
@@ -96,8 +96,7 @@ static void write_way_home(FILE *out, const char *path) {
     }
 }
 
-static void write_lost_page(FILE *out, const char *path) {
-    const EmbeddedFile *file = file_named("lost.html");
+static void write_with_way_home(FILE *out, const EmbeddedFile *file, const char *path) {
     const char *rest = (const char *)file->data;
     const char *end = rest + file->size;
     const char *mark = memmem(rest, file->size, HOME_MARK, strlen(HOME_MARK));
@@ -110,13 +109,18 @@ static void write_lost_page(FILE *out, const char *path) {
     fwrite(rest, 1, (size_t)(end - rest), out);
 }
 
-static Problem show_lost_page(Exchange *exchange) {
+// This is for a page that can be asked for at any depth, and so has marks for the way home.
+static Problem answer_with_way_home(Exchange *exchange, int status, const char *name) {
     TextBody body;
     if (!exchange_open_text(&body))
         return PROBLEM_INTERNAL;
-    write_lost_page(body.out, exchange->request->path);
+    write_with_way_home(body.out, file_named(name), exchange->request->path);
     reply_add_header(exchange->reply, "Content-Security-Policy", policy);
-    return exchange_answer_text(exchange, 404, HTML, &body);
+    return exchange_answer_text(exchange, status, HTML, &body);
+}
+
+static Problem show_docs(Exchange *exchange) {
+    return answer_with_way_home(exchange, 200, "docs.html");
 }
 
 // Links come out of chat apps with doubled slashes, or with their # as %23. The page mends those.
@@ -128,13 +132,14 @@ Problem files_answer_browser(Exchange *exchange) {
     rest += strspn(rest, "/");
     if (*rest == '\0' || strncmp(rest, "%23", 3) == 0)
         return show_page(exchange);
-    return show_lost_page(exchange);
+    return answer_with_way_home(exchange, 404, "lost.html");
 }
 
 const Route file_routes[] = {
     {.method = "GET", .pattern = "/openapi.yaml", .handle = show_openapi},
     {.method = "GET", .pattern = "/", .handle = show_page, .refuses_doubled_slash = true},
     {.method = "GET", .pattern = "/index.html", .handle = show_page},
+    {.method = "GET", .pattern = "/docs", .handle = show_docs},
     {.method = "GET", .pattern = "/assets/{name}", .handle = show_asset},
     {0},
 };

@@ -10,6 +10,7 @@ TEST(every_get_has_its_type_and_a_head) {
         {"/metrics", "text/plain; version=0.0.4; charset=utf-8", "# TYPE"},
         {"/openapi.yaml", "application/yaml", "version: " BRIDGE_GAME_VERSION "\n"},
         {"/?from=mail", "text/html; charset=utf-8", "<!doctype html>"},
+        {"/docs", "text/html; charset=utf-8", "<a href=\"./openapi.yaml\""},
         {"/assets/main.js", "text/javascript; charset=utf-8", "import"},
         {"/assets/app.webmanifest", "application/manifest+json", "start_url"},
         {"/index.html", "text/html; charset=utf-8", "<meta property=\"og:description\""},

@@ -2,7 +2,7 @@
 
 const en = {
   title: "Cross the Bridge",
-  api: "Build on the API (openapi.yaml)",
+  api: "Build on the API",
   welcome: "Which side holds?",
   rules: "Pick the upper or lower side of each tile, and remember what held.",
   length: "Length",
@@ -133,7 +133,7 @@ const en = {
 /** @type {typeof en} */
 const ko = {
   title: "다리 건너기",
-  api: "API로 만들어 보기 (openapi.yaml)",
+  api: "API로 만들어 보기 (영문)",
   welcome: "어느 쪽이 안전할까요?",
   rules: "칸마다 위와 아래 중 하나를 고르고, 안전했던 쪽을 기억하세요.",
   length: "다리 길이",
