@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     BRIDGE_MIN_SIZE = 3,
     BRIDGE_MAX_SIZE = 20,
@@ -45,7 +49,7 @@ bool bridge_size_is_valid(int64_t size);
 BridgeResult bridge_make(Bridge *bridge, int size, BridgeNumberGenerator generator);
 // Reads a bridge written as its safe sides, such as "UDD".
 BridgeResult bridge_parse(Bridge *bridge, const char *text);
-void bridge_format(Bridge bridge, char text[static BRIDGE_TEXT_SIZE]);
+void bridge_format(Bridge bridge, char text[BRIDGE_TEXT_SIZE]);
 // The side of a tile that holds: 'U' or 'D'.
 char bridge_side(Bridge bridge, int tile);
 
@@ -62,4 +66,8 @@ BridgeStep bridge_game_step(const BridgeGame *game, int tile);
 // The action that led to this state, or 0 for a new game.
 char bridge_game_last_action(const BridgeGame *game);
 // The row of the map for `side`.
-void bridge_game_row(const BridgeGame *game, char side, char row[static BRIDGE_ROW_SIZE]);
+void bridge_game_row(const BridgeGame *game, char side, char row[BRIDGE_ROW_SIZE]);
+
+#ifdef __cplusplus
+}
+#endif

@@ -47,7 +47,7 @@ char bridge_side(Bridge bridge, int tile) {
     return upper_holds ? 'U' : 'D';
 }
 
-void bridge_format(Bridge bridge, char text[static BRIDGE_TEXT_SIZE]) {
+void bridge_format(Bridge bridge, char text[BRIDGE_TEXT_SIZE]) {
     for (int tile = 0; tile < bridge.size; tile++)
         text[tile] = bridge_side(bridge, tile);
     text[bridge.size] = '\0';

@@ -33,10 +33,10 @@ static const char *cell(BridgeStep step, char side) {
 }
 
 // Every cell starts with a bar, and the first bar then becomes the opening bracket.
-void bridge_game_row(const BridgeGame *game, char side, char row[static BRIDGE_ROW_SIZE]) {
-    char *end = row;
+void bridge_game_row(const BridgeGame *game, char side, char row[BRIDGE_ROW_SIZE]) {
     for (int tile = 0; tile < game->stepped; tile++)
-        end = mempcpy(end, cell(bridge_game_step(game, tile), side), CELL_WIDTH);
-    stpcpy(end, game->stepped > 0 ? "]" : "|  ]");
+        memcpy(row + tile * CELL_WIDTH, cell(bridge_game_step(game, tile), side), CELL_WIDTH);
+    const char *ending = game->stepped > 0 ? "]" : "|  ]";
+    memcpy(row + game->stepped * CELL_WIDTH, ending, strlen(ending) + 1);
     row[0] = '[';
 }
