@@ -30,7 +30,7 @@ static const CommandInfo commands[] = {
                          .takes_file = true},
 };
 
-// The words after the command, as they are being read.
+// The words after the program's name, as they are being read.
 typedef struct {
     char **next;
     bool is_given[OPTION_COUNT];
@@ -96,7 +96,8 @@ static bool read_flag(Options *options, Words *words, const char *word) {
 static bool read_words(Options *options, Words *words) {
     while (*words->next) {
         const char *word = take_word(words);
-        bool is_file = commands[options->command].takes_file && !options->file && word[0] != '-';
+        bool is_flag = word[0] == '-' && word[1] != '\0';
+        bool is_file = commands[options->command].takes_file && !options->file && !is_flag;
         if (is_file)
             options->file = word;
         else if (!read_flag(options, words, word))
@@ -126,10 +127,17 @@ static int default_threads(void) {
     return cores < MOST_DEFAULT_THREADS ? cores : MOST_DEFAULT_THREADS;
 }
 
-static bool read_command(Options *options, const char *word) {
-    if (!word)
+// Options with no command mean serve, because `docker run IMAGE --access-log` drops the image's
+// own.
+static bool read_command(Options *options, Words *words) {
+    if (!*words->next)
         return log_error(
             "a command is needed: serve, play, health, backup or restore; see bridge-game --help");
+    if (starts_with_dashes(*words->next)) {
+        options->command = COMMAND_SERVE;
+        return true;
+    }
+    const char *word = take_word(words);
     for (Command command = 0; command < COUNT_OF(commands); command++) {
         if (strcmp(word, commands[command].name) == 0) {
             options->command = command;
@@ -158,9 +166,9 @@ bool options_read(Options *options, char **arguments) {
     *options = (Options){.server.threads = default_threads()};
     if (find_help_or_version(options, arguments))
         return true;
-    if (!read_command(options, arguments[0]))
+    Words words = {.next = arguments};
+    if (!read_command(options, &words))
         return false;
-    Words words = {.next = arguments + 1};
     if (!read_words(options, &words))
         return false;
     if (!read_environment(options, &words))
@@ -200,7 +208,8 @@ void options_print_help(FILE *out) {
                 print_option(out, &option_table[i]);
         }
     }
-    fputs("\nDefaults are in brackets. Each option of serve is also an environment variable:\n"
+    fputs("\nOptions with no command mean serve. Defaults are in brackets.\n"
+          "Each option of serve is also an environment variable:\n"
           "--max-games is BRIDGE_MAX_GAMES. The flag wins, and plain PORT comes last.\n"
           "BRIDGE_STORE_FILE names a file that holds the value of --store.\n",
           out);

@@ -66,6 +66,11 @@ TEST(the_ready_line_gives_the_address_the_store_the_games_and_the_version) {
                                    server_port));
 }
 
+TEST(options_with_no_command_mean_serve) {
+    start_server_by("\"$GAME\" --access-log --store memory --port 0");
+    assert_int_equal(get("/healthz").status, 200);
+}
+
 TEST(variables_set_options_and_flags_win) {
     start_server_by("BRIDGE_PORT=0 PORT=junk BRIDGE_STORE=memory BRIDGE_TTL= BRIDGE_MAX_GAMES=junk "
                     "BRIDGE_ALLOW_PRESET=true BRIDGE_ACCESS_LOG=0 \"$GAME\" serve --max-games=1");
@@ -122,6 +127,7 @@ int main(void) {
         cmocka_unit_test(a_usage_error_is_one_line_that_names_the_cause_and_no_password),
         SERVER_TEST(a_port_in_use_is_named),
         OWN_SERVER_TEST(the_ready_line_gives_the_address_the_store_the_games_and_the_version),
+        OWN_SERVER_TEST(options_with_no_command_mean_serve),
         OWN_SERVER_TEST(variables_set_options_and_flags_win),
         OWN_SERVER_TEST(a_list_variable_has_commas_and_a_flag_replaces_it),
         OWN_SERVER_TEST(the_port_that_kubernetes_injects_gives_way_to_plain_port),
