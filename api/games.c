@@ -100,6 +100,9 @@ static Problem read_new_game(const Exchange *exchange, NewGame *wanted) {
 
 static Problem check_rate(Exchange *exchange) {
     Api *api = exchange->api;
+    // Pages keep asking through an outage, and must not find their rate used up when it ends.
+    if (api->store->failing)
+        return PROBLEM_NONE;
     struct in6_addr client = client_address(exchange->request, api->config->trust_proxy);
     uint32_t second = (uint32_t)(clock_ticks() / SECOND);
     int seconds_to_wait = rate_take(&api->rate, client, second);

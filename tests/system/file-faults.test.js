@@ -64,6 +64,28 @@ for (const [name, harm] of Object.entries({
   });
 }
 
+test("a server that nobody plays on is not ready while its file is away", async () => {
+  const file = `${scratch()}/games.db`;
+  const server = await startServer(file);
+  fs.renameSync(file, `${file}.away`);
+  await server.untilStatus("/readyz", 503);
+  fs.renameSync(`${file}.away`, file);
+  await server.untilStatus("/readyz", 200);
+  await server.stop();
+});
+
+test("creates that an outage refuses do not use up --create-rate", async () => {
+  const file = `${scratch()}/games.db`;
+  const server = await startServer(file, ["--create-rate", 2]);
+  fs.renameSync(file, `${file}.away`);
+  await server.untilStatus("/readyz", 503);
+  await faults.assertRefused(times(5, () => server.send("POST", "/games", { size: 3 })));
+  fs.renameSync(`${file}.away`, file);
+  await server.untilStatus("/readyz", 200);
+  await server.create();
+  await server.stop();
+});
+
 test("the log line's advice saves the games", async () => {
   const file = `${scratch()}/games.db`;
   let server = await startServer(file);

@@ -112,6 +112,9 @@ test("other people's files and damaged ones are refused untouched", async () => 
   fs.writeFileSync(scrambled, fs.readFileSync(scrambled).fill(0xff, 4104, 4112));
   await assertRefusedUntouched(database, /not a bridge-game database/);
   await assertRefusedUntouched(text, /not a bridge-game database/);
+  const lastBytesLost = copyOfVersion1();
+  fs.truncateSync(lastBytesLost, fs.statSync(lastBytesLost).size - 6);
+  await assertRefusedUntouched(lastBytesLost, /damaged: its size/);
   await assertRefusedUntouched(cut, /malformed|damaged/);
   await assertRefusedUntouched(scrambled, /malformed|damaged/);
 });
@@ -158,4 +161,14 @@ test("a file that others can read is made private", async () => {
   await server.create();
   assert.deepEqual(modes(file), [0o600, 0o600, 0o600]);
   await server.stop();
+});
+
+test("a store of 0 bytes starts as a new one, with a warning that a new file does not get", async () => {
+  const [emptied, absent] = [newFile(), newFile()];
+  fs.writeFileSync(emptied, "");
+  for (const file of [emptied, absent]) {
+    const server = await startServer(file);
+    await server.stop();
+    assert.equal(/warning: .*empty.*new secret/.test(server.process.err), file === emptied);
+  }
 });

@@ -39,6 +39,7 @@ bool access_refuse(const char *action, const char *path, const char *name) {
     describe_user(status.st_uid, owner);
     return log_error(
         "cannot %s %s: Permission denied; it belongs to %s, and bridge-game runs as %s; "
-        "run it as the owner, or hand it over with: sudo chown %u %s",
+        "run it as the owner (docker run --user), or hand it over (by its path on the host, if it "
+        "is mounted) with: sudo chown %u %s",
         action, name, owner, runner, geteuid(), name);
 }

@@ -100,8 +100,34 @@ bool claim_file(Claim *claim, const char *location) {
     if (!check_file_beside(claim, "-wal") || !check_file_beside(claim, "-shm"))
         return false;
     if (!header_is_empty(claim->descriptor) && !header_is_ours(claim->descriptor))
-        return log_error("the store %s is not a bridge-game database", claim->name);
+        return log_error("the store %s is not a bridge-game database; if it was one, its first "
+                         "page is lost, so move it aside and restore a backup",
+                         claim->name);
     return true;
+}
+
+static bool has_content_beside(const Claim *claim, const char *suffix) {
+    char path[PATH_MAX + sizeof "-journal"];
+    snprintf(path, sizeof path, "%s%s", claim->path, suffix);
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
+}
+
+bool claim_has_foreign_wal(const Claim *claim) {
+    return !header_is_wal_mode(claim->descriptor) && has_content_beside(claim, "-wal");
+}
+
+bool claim_check_whole(const Claim *claim) {
+    if (header_is_empty(claim->descriptor))
+        return true;
+    if (claim_has_foreign_wal(claim))
+        return log_error("the store %s is a copy, and the -wal file beside it belongs to the file "
+                         "that it replaced; put the backup in place with bridge-game restore "
+                         "--replace instead",
+                         claim->name);
+    if (has_content_beside(claim, "-wal") || has_content_beside(claim, "-journal"))
+        return true;
+    return header_check_size(claim->descriptor, claim->name);
 }
 
 static void make_private(const Claim *claim, const char *suffix) {
@@ -133,8 +159,7 @@ bool claim_is_replaced(const Claim *claim) {
 const char *claim_fault(const Claim *claim) {
     if (claim_is_replaced(claim))
         return "its file was removed or replaced; move it back, or else stop the server and "
-               "restore "
-               "a backup with bridge-game restore --replace";
+               "restore a backup with bridge-game restore --replace";
     if (!is_at_path(claim->log_descriptor, claim->log_path) ||
         !header_is_log(claim->log_descriptor))
         return "its -wal file was removed or replaced; stop the server with SIGTERM, which saves "

@@ -15,6 +15,11 @@ typedef struct {
 // Creates the file if need be, with mode 0600, locks it, and checks that it is ours or empty. Logs
 // one line if it fails. Either way, it needs claim_release.
 bool claim_file(Claim *claim, const char *location);
+// SQLite applies any -wal file that it finds. This returns whether there is one beside a file that
+// is not in WAL mode, as there is after a backup has been copied over a crashed server's store.
+bool claim_has_foreign_wal(const Claim *claim);
+// Finds the damage that SQLite would not notice. Logs one line and returns false if there is any.
+bool claim_check_whole(const Claim *claim);
 // Once SQLite has opened its log, this makes the files private, and notes which log it is.
 bool claim_log(Claim *claim);
 // SQLite goes on committing to files that have been removed or replaced. If they have been, this

@@ -2,6 +2,7 @@
 #include "../memory.h"
 #include "../secret.h"
 #include "claim.h"
+#include "header.h"
 #include "rows.h"
 #include "schema.h"
 
@@ -86,15 +87,17 @@ static bool probe(Database *database, Draft *draft) {
 // Someone may have drawn a new secret with the sqlite3 command.
 static void follow_secret(const File *file) {
     uint8_t secret[SECRET_SIZE];
-    if (claim_fault(&file->claim))
-        return;
     if (sqlite_schema_read_secret(&file->db, secret))
         secret_follow(file->store, secret);
 }
 
-// A sweep comes every second, and on the one thread that may use the handle.
+// A sweep comes every second, even when nobody plays, and on the one thread that may use the
+// handle.
 static bool add_expired(Database *database, Draft *draft, int64_t now) {
     File *file = (File *)database;
+    draft->error = claim_fault(&file->claim);
+    if (draft->error)
+        return false;
     if (now != file->followed_secret_at) {
         follow_secret(file);
         file->followed_secret_at = now;
@@ -180,8 +183,15 @@ static bool commit_and_start_log(File *file) {
 
 // An upgrade is committed only once every game has loaded, so a file that is refused is untouched.
 static bool open_and_load(File *file, Store *store) {
+    bool has_existed = store_file_exists(store->config.location);
     if (!claim_file(&file->claim, store->config.location))
         return false;
+    if (!claim_check_whole(&file->claim))
+        return false;
+    if (has_existed && header_is_empty(file->claim.descriptor))
+        log_line("warning: the store %s is empty, so it starts with no games and a new secret; if "
+                 "it had games, stop the server and restore a backup",
+                 file->claim.name);
     if (!open_handle(file))
         return false;
     if (!query_execute(&file->db, "BEGIN"))

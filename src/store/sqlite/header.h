@@ -11,3 +11,8 @@ bool header_is_ours(int descriptor);
 bool header_is_wal_mode(int descriptor);
 // Returns whether a -wal file is empty, or starts as a log does.
 bool header_is_log(int descriptor);
+
+// SQLite reads a last page that has been cut short as if it ended in zeros. This logs one line and
+// returns false if the file has lost or gained bytes. It is only for a file that has no WAL and no
+// journal, either of which may be about to change its size.
+bool header_check_size(int descriptor, const char *name);

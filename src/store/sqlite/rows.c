@@ -83,6 +83,9 @@ static bool read_bytes(sqlite3_stmt *row, Column column, uint8_t *bytes, size_t 
 
 // Returns false if no play could have led to the row.
 static bool read_game(sqlite3_stmt *row, Record *record) {
+    // Serial 0 is kept for the probe.
+    if (sqlite3_column_int64(row, COLUMN_SERIAL) < 1)
+        return false;
     RecordColumns columns = {
         .status = read_text(row, COLUMN_STATUS),
         .stepped = sqlite3_column_int64(row, COLUMN_STEPPED),
@@ -151,8 +154,7 @@ static bool take_each_row(const Sqlite *db, sqlite3_stmt *select, TakeGame *take
     while (step == SQLITE_ROW) {
         Record record;
         int64_t serial = sqlite3_column_int64(select, COLUMN_SERIAL);
-        // Serial 0 is kept for the probe.
-        if (serial < 1 || !read_game(select, &record))
+        if (!read_game(select, &record))
             return sqlite_rows_refuse(db, serial);
         if (!take(context, &record, serial))
             return false;
@@ -170,4 +172,30 @@ bool sqlite_rows_read_all(const Sqlite *db, int version, TakeGame *take, void *c
     bool took_all = take_each_row(db, select, take, context);
     sqlite3_finalize(select);
     return took_all;
+}
+
+static bool delete_by_serial(const Sqlite *db, int64_t serial) {
+    char sql[80];
+    sqlite3_snprintf(sizeof sql, sql, "DELETE FROM games WHERE serial = %lld", (long long)serial);
+    return query_execute(db, sql);
+}
+
+// SQLite allows a SELECT's current row to be deleted. Closing the handle frees the statement.
+bool sqlite_rows_delete_impossible(const Sqlite *db, int version, int64_t *deleted) {
+    sqlite3_stmt *select;
+    if (!query_execute(db, "BEGIN") || !query_prepare(db, select_sql[version], &select))
+        return false;
+    int step = sqlite3_step(select);
+    while (step == SQLITE_ROW) {
+        Record record;
+        if (!read_game(select, &record)) {
+            if (!delete_by_serial(db, sqlite3_column_int64(select, COLUMN_SERIAL)))
+                return false;
+            *deleted += 1;
+        }
+        step = sqlite3_step(select);
+    }
+    if (step != SQLITE_DONE)
+        return query_fail(db);
+    return query_execute(db, "COMMIT");
 }
