@@ -11,13 +11,16 @@
 
 #define PG_NO_SUCH_TABLE "42P01"
 
-// The lock comes before the snapshot. Otherwise a restore could empty the tables in between, and
-// the snapshot would see neither the old games nor the new.
+// Row-level security hides rows without a word. With row_security off, it fails the query instead.
 static const char begin_sql[] = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
                                 "SET LOCAL statement_timeout = 0;"
                                 "SET LOCAL idle_in_transaction_session_timeout = 0;"
                                 "SET LOCAL lock_timeout = '30s';"
-                                "LOCK TABLE bridge_games, bridge_format IN ACCESS SHARE MODE;";
+                                "SET LOCAL row_security = off;";
+
+// The lock comes before the snapshot. Otherwise someone could truncate or replace the tables in
+// between, and the snapshot would see neither the old games nor the new.
+static const char lock_sql[] = "LOCK TABLE bridge_games, bridge_format IN ACCESS SHARE MODE";
 
 static bool refuse(const PgExport *export) {
     if (pg_failed_with(&export->connection, PG_NO_SUCH_TABLE))
@@ -44,6 +47,10 @@ bool pg_export_begin(PgExport *export, const char *url) {
         return false;
     pg_describe(connection, export->name, sizeof export->name);
     if (!session_execute(connection, begin_sql))
+        return refuse(export);
+    if (!session_clear_transaction_timeout(connection))
+        return refuse(export);
+    if (!session_execute(connection, lock_sql))
         return refuse(export);
     if (!read_format(export))
         return false;

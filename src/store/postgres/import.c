@@ -9,6 +9,19 @@
 
 enum { GAMES_PER_INSERT = 5000 };
 
+// After a TRUNCATE, a pg_dump that has been waiting for our lock would find both tables empty.
+// Under a publication, a table with no key takes a DELETE only if it has a replica identity. Only
+// its owner can give it one, so that is asked for only where it is needed.
+static const char empty_tables_sql[] =
+    "DO $$ BEGIN"
+    "  IF EXISTS (SELECT FROM pg_publication_tables WHERE tablename = 'bridge_format')"
+    "     AND (SELECT relreplident = 'd' FROM pg_class WHERE oid = 'bridge_format'::regclass) THEN"
+    "    ALTER TABLE bridge_format REPLICA IDENTITY FULL;"
+    "  END IF;"
+    " END $$;"
+    " DELETE FROM bridge_games;"
+    " DELETE FROM bridge_format;";
+
 static bool refuse(const PgImport *import) {
     return log_error("cannot restore into %s: %s", import->name, import->connection.error);
 }
@@ -22,11 +35,11 @@ bool pg_import_open(PgImport *import, const char *url) {
 }
 
 bool pg_import_count_games(PgImport *import, int64_t *games) {
-    bool has_tables;
-    if (!pg_schema_exists(&import->connection, &has_tables))
+    bool has_table;
+    if (!pg_schema_has_table(&import->connection, "bridge_games", &has_table))
         return refuse(import);
     *games = 0;
-    if (!has_tables)
+    if (!has_table)
         return true;
     if (!session_number(&import->connection, "SELECT count(*) FROM bridge_games", games))
         return refuse(import);
@@ -34,13 +47,16 @@ bool pg_import_count_games(PgImport *import, int64_t *games) {
 }
 
 bool pg_import_lock(PgImport *import) {
-    return pg_schema_begin_exclusive(&import->connection);
+    if (!pg_schema_begin_exclusive(&import->connection))
+        return false;
+    // Row-level security would hide games from the count and the DELETE. This makes it fail them.
+    if (!session_execute(&import->connection, "SET LOCAL row_security = off"))
+        return refuse(import);
+    return true;
 }
 
-// TRUNCATE and INSERT work under a publication, where an UPDATE of bridge_format would not. They
-// also mend a bridge_format that has no row, or too many.
 bool pg_import_reset(PgImport *import, const uint8_t secret[static SECRET_SIZE]) {
-    if (!session_execute(&import->connection, "TRUNCATE bridge_games, bridge_format"))
+    if (!session_execute(&import->connection, empty_tables_sql))
         return refuse(import);
     char hex[2 * SECRET_SIZE + 1];
     Statement insert = {.sql = "INSERT INTO bridge_format (version, secret) VALUES ($1, $2)"};

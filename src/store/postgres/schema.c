@@ -8,7 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LOCK_TRIES = 20, NO_TABLES = 0, NO_VERSION = -1 };
+enum { LOCK_TRIES = 20 };
+
+// These stand in for a version.
+enum { NO_TABLES = 0, NO_VERSION = -1, ONE_TABLE_LOST = -2 };
 
 // Each migration leads to the version at its index, and is never edited once it is released. A new
 // database goes through all of them.
@@ -58,28 +61,38 @@ static const char lock_tables_sql[] =
 
 static const char count_tables_sql[] =
     "SELECT count(*) FROM pg_tables"
-    " WHERE tablename = 'bridge_format' AND schemaname = ANY (current_schemas(false))";
+    " WHERE tablename = $1 AND schemaname = ANY (current_schemas(false))";
 
 // Its columns depend on the format, which is what it is read to find out.
 static const char read_format_sql[] = "SELECT * FROM bridge_format";
 
-bool pg_schema_exists(PgConnection *connection, bool *exists) {
-    int64_t tables = 0;
-    bool succeeded = session_number(connection, count_tables_sql, &tables);
-    *exists = tables > 0;
+bool pg_schema_has_table(PgConnection *connection, const char *table, bool *exists) {
+    Statement count = {.sql = count_tables_sql};
+    statement_bind_text(&count, 0, table);
+    bool succeeded = session_run(connection, &count);
+    *exists = succeeded && statement_number(&count, 0, 0) > 0;
+    statement_release(&count);
     return succeeded;
 }
 
 static bool read_version(PgConnection *connection, int64_t *version) {
-    bool has_tables;
-    if (!pg_schema_exists(connection, &has_tables))
+    bool has_games;
+    bool has_format;
+    if (!pg_schema_has_table(connection, "bridge_games", &has_games))
         return false;
-    if (!has_tables) {
-        *version = NO_TABLES;
+    if (!pg_schema_has_table(connection, "bridge_format", &has_format))
+        return false;
+    if (!has_format) {
+        *version = has_games ? ONE_TABLE_LOST : NO_TABLES;
         return true;
     }
-    return session_number(connection, "SELECT coalesce(max(version), -1) FROM bridge_format",
-                          version);
+    if (!session_number(connection, "SELECT coalesce(max(version), -1) FROM bridge_format",
+                        version))
+        return false;
+    // A newer format may have other tables.
+    if (!has_games && *version <= FORMAT_VERSION)
+        *version = ONE_TABLE_LOST;
+    return true;
 }
 
 static bool needs_migration(int64_t version) {
@@ -94,6 +107,11 @@ static bool try_to_begin(PgConnection *connection, bool exclusive, int64_t *vers
         return false;
     if (!read_version(connection, version))
         return false;
+    if (*version == ONE_TABLE_LOST && exclusive) {
+        *version = NO_TABLES;
+        if (!session_execute(connection, "DROP TABLE IF EXISTS bridge_games, bridge_format"))
+            return false;
+    }
     bool must_lock = *version != NO_TABLES && (exclusive || needs_migration(*version));
     if (must_lock && !session_execute(connection, lock_tables_sql))
         return false;
@@ -133,6 +151,9 @@ static bool begin_upgraded(PgConnection *connection, bool exclusive) {
         tries++;
         sleep(1);
     }
+    if (version == ONE_TABLE_LOST)
+        return log_error("one of the tables bridge_games and bridge_format has been dropped; mend "
+                         "the store from a backup, with bridge-game restore --replace");
     if (version > FORMAT_VERSION) {
         PgFormat format = {.version = (int)version};
         describe_unknown_version(&format);

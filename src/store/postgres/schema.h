@@ -15,12 +15,13 @@ typedef struct {
 // These three log one line and return false if they fail.
 // Creates or upgrades the tables.
 bool pg_schema_upgrade(PgConnection *connection);
-// Does the same in a transaction that is left open, and that has the tables to itself.
+// Does the same in a transaction that is left open, and that has the tables to itself. If one
+// table has been dropped, it makes both anew.
 bool pg_schema_begin_exclusive(PgConnection *connection);
 // This fails if the format has a fault.
 bool pg_schema_read_format(PgConnection *connection, PgFormat *format);
 
 // After these two fail, the connection's `error` says why.
-bool pg_schema_exists(PgConnection *connection, bool *exists);
+bool pg_schema_has_table(PgConnection *connection, const char *table, bool *exists);
 // This succeeds even if the format has a fault.
 bool pg_schema_poll_format(Link *link, PgFormat *format);

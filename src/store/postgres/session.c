@@ -5,6 +5,8 @@
 // The database gives a statement up a little before we do, and so can say why.
 #define STEP_TIMEOUT (60 * SECOND)
 
+enum { FIRST_VERSION_WITH_TRANSACTION_TIMEOUT = 170000 };
+
 static const char begin_sql[] = "BEGIN ISOLATION LEVEL READ COMMITTED;"
                                 "SET LOCAL statement_timeout = '50s';"
                                 "SET LOCAL idle_in_transaction_session_timeout = '60s';"
@@ -32,10 +34,18 @@ bool session_number(PgConnection *connection, const char *sql, int64_t *number) 
     return succeeded;
 }
 
+bool session_clear_transaction_timeout(PgConnection *connection) {
+    if (PQserverVersion(connection->handle) < FIRST_VERSION_WITH_TRANSACTION_TIMEOUT)
+        return true;
+    return session_execute(connection, "SET LOCAL transaction_timeout = 0");
+}
+
 static bool connect_and_begin(PgConnection *connection) {
     if (!connection->handle && !pg_connect(connection))
         return false;
-    return session_execute(connection, begin_sql);
+    if (!session_execute(connection, begin_sql))
+        return false;
+    return session_clear_transaction_timeout(connection);
 }
 
 bool session_begin(PgConnection *connection) {

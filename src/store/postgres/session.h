@@ -8,6 +8,8 @@
 // need be.
 bool session_begin(PgConnection *connection);
 bool session_commit(PgConnection *connection);
+// Frees the transaction that has begun from the role's time limit. session_begin does this itself.
+bool session_clear_transaction_timeout(PgConnection *connection);
 
 // Runs statements that have no parameters, and whose results are not needed.
 bool session_execute(PgConnection *connection, const char *sql);
