@@ -33,21 +33,24 @@ add_part(engine SOURCES src/engine OFFERS game.h)
 add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h ticker.h
          USES Threads::Threads PkgConfig::sodium)
 add_part(console SOURCES src/console OFFERS console.h USES engine common)
-add_part(store SOURCES src/store OFFERS record.h store.h SHARES restore.h secret.h
+add_part(store SOURCES src/store OFFERS record.h store.h
+         SHARES backup.h restore.h secret.h archive/leftovers.h
          USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq)
 add_part(http SOURCES src/http OFFERS http.h USES common PkgConfig::microhttpd)
 add_part(api SOURCES api OFFERS server.h SHARES json/arena.h
          USES http store PkgConfig::cjson ${unistring})
 
-file(GLOB embedded CONFIGURE_DEPENDS openapi.yaml web/*.html web/assets/*)
+find_files(embedded web/*)
+list(APPEND embedded openapi.yaml)
 add_custom_command(OUTPUT embedded.c
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=embedded.c
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" "-DOUTPUT=${PROJECT_BINARY_DIR}/embedded.c"
+          -P cmake/embed.cmake
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   DEPENDS ${embedded} cmake/embed.cmake VERBATIM)
 target_sources(api PRIVATE embedded.c)
 target_include_directories(api PRIVATE api)
 
-file(GLOB cli CONFIGURE_DEPENDS src/cli/*.c)
+find_files(cli src/cli/*.c)
 add_library(main OBJECT ${cli})
 target_compile_options(main PRIVATE -Wconversion)
 target_link_libraries(main PUBLIC api console)

@@ -9,5 +9,5 @@ foreach(path IN LISTS FILES)
   string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}};\n")
   string(APPEND rows "    {\"${name}\", ${array}, sizeof ${array}},\n")
 endforeach()
-file(WRITE ${OUTPUT}
+file(WRITE "${OUTPUT}"
      "#include \"embedded.h\"\n${arrays}const EmbeddedFile embedded_files[] = {\n${rows}    {0},\n};\n")

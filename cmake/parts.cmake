@@ -1,26 +1,42 @@
+# find_files(VARIABLE PATTERN...)
+#
+# Lists the project's files that match, by their paths from its root. CMake would take a bracket in the
+# root's own path for a part of the pattern, so each such character is put in brackets of its own.
+function(find_files variable)
+  string(REGEX REPLACE "([][*?])" "[\\1]" root "${PROJECT_SOURCE_DIR}")
+  set(all "")
+  foreach(pattern IN LISTS ARGN)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${root}/${pattern}")
+    list(APPEND all ${found})
+  endforeach()
+  set(${variable} ${all} PARENT_SCOPE)
+endfunction()
+
+# Writes a header that only includes another. A symbolic link would do, but some disks have none.
+function(forward_header from to)
+  file(CONFIGURE OUTPUT "${from}" CONTENT "#include \"@to@\"\n" @ONLY)
+endfunction()
+
 # add_part(NAME SOURCES directory OFFERS headers... [SHARES headers...] USES targets...)
 #
 # A part OFFERS released headers from include/bridge, which are included as "bridge/HEADER". It
 # SHARES headers from its own directory with our other parts alone, as "NAME/HEADER".
 #
-# A part sees only those headers of itself and of the parts it uses, through a folder of links, so
-# an include against the direction of the dependencies fails the build.
+# A part sees only those headers of itself and of the parts it uses, so an include against the
+# direction of the dependencies fails the build.
 function(add_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" SOURCES "OFFERS;SHARES;USES")
-  set(links ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${links}/bridge ${links}/${name})
+  set(visible "${PROJECT_BINARY_DIR}/headers/${name}")
   foreach(header IN LISTS part_OFFERS)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/bridge/${header} ${links}/bridge/${header}
-         SYMBOLIC)
+    forward_header("${visible}/bridge/${header}" "${PROJECT_SOURCE_DIR}/include/bridge/${header}")
   endforeach()
   foreach(path IN LISTS part_SHARES)
     get_filename_component(header ${path} NAME)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part_SOURCES}/${path} ${links}/${name}/${header}
-         SYMBOLIC)
+    forward_header("${visible}/${name}/${header}" "${PROJECT_SOURCE_DIR}/${part_SOURCES}/${path}")
   endforeach()
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part_SOURCES}/*.c)
+  find_files(sources ${part_SOURCES}/*.c)
   add_library(${name} STATIC ${sources})
   target_compile_options(${name} PRIVATE -Wconversion)
-  target_include_directories(${name} PUBLIC ${links})
+  target_include_directories(${name} PUBLIC "${visible}")
   target_link_libraries(${name} PUBLIC ${part_USES})
 endfunction()

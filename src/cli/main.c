@@ -4,6 +4,7 @@
 #include "api/arena.h"
 #include "bridge/console.h"
 #include "bridge/log.h"
+#include "store/backup.h"
 #include "store/restore.h"
 
 #include <fcntl.h>
@@ -68,13 +69,16 @@ static bool restore(const Options *options) {
 
 static bool back_up(const Options *options) {
     fill_standard_streams();
-    signals_ignore_stop(); // An interrupted backup would leave a partial copy behind.
+    if (options->quiet)
+        return store_backup_quietly(options->store.location, options->file);
     return store_backup(options->store.location, options->file);
 }
 
 static bool run_command(const Options *options) {
     if (sodium_init() < 0)
         return log_error("cannot start libsodium");
+    if (options->command != COMMAND_SERVE)
+        signals_abandon_on_stop();
     switch (options->command) {
     case COMMAND_SERVE:
         return serve(options);

@@ -74,6 +74,10 @@ static bool read_replace(const Setting *setting, Options *options) {
     return setting_read_switch(setting, &options->replace);
 }
 
+static bool read_quiet(const Setting *setting, Options *options) {
+    return setting_read_switch(setting, &options->quiet);
+}
+
 const Option option_table[] = {
     {
         .flag = "host",
@@ -204,6 +208,13 @@ const Option option_table[] = {
         .help = "go ahead even if the store has games, which are lost",
         .commands = {[COMMAND_RESTORE] = true},
         .read = read_replace,
+    },
+    {
+        .flag = "quiet",
+        .is_switch = true,
+        .help = "say nothing unless something is wrong",
+        .commands = {[COMMAND_BACKUP] = true},
+        .read = read_quiet,
     },
 };
 

@@ -25,6 +25,7 @@ typedef struct {
     Bridge preset;
     const char *file; // the command's FILE
     bool replace;
+    bool quiet;
     TextList texts; // what the members above point into
 } Options;
 

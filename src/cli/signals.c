@@ -1,5 +1,7 @@
 #include "signals.h"
 
+#include "store/leftovers.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -87,8 +89,21 @@ void signals_note_all_answered(void) {
     all_answered = true;
 }
 
-void signals_ignore_stop(void) {
-    set_handler(SIGTERM, SIG_IGN);
-    set_handler(SIGINT, SIG_IGN);
-    set_handler(SIGHUP, SIG_IGN);
+// Dying of the signal tells a shell to stop its script too. Process 1 cannot, so it exits with the
+// status that a shell would report.
+static void on_abandon(int number) {
+    leftovers_remove();
+    if (getpid() == 1)
+        _exit(128 + number);
+    set_handler(number, SIG_DFL);
+    raise(number);
+}
+
+void signals_abandon_on_stop(void) {
+    set_handler(SIGTERM, on_abandon);
+    // nohup leaves SIGHUP ignored, and a script's & does the same for SIGINT.
+    if (!is_ignored(SIGINT))
+        set_handler(SIGINT, on_abandon);
+    if (!is_ignored(SIGHUP))
+        set_handler(SIGHUP, on_abandon);
 }

@@ -1,5 +1,5 @@
 // The stop signals are SIGTERM, SIGINT and SIGHUP. Process 1 gets no default action for them, so
-// every stage of serving has a handler.
+// every command has a handler, and so does every stage of serving.
 #pragma once
 
 // Makes a closed pipe and a file-size limit errors that the writer sees, not signals.
@@ -13,5 +13,6 @@ int signals_open_stop_descriptor(void);
 // After this, a store that hangs as it closes no longer makes the stop a failure.
 void signals_note_all_answered(void);
 
-// This is for a short job that must not be cut off.
-void signals_ignore_stop(void);
+// This is for every command but serve. From now on, a stop signal removes any file that is half
+// written, and ends the process.
+void signals_abandon_on_stop(void);

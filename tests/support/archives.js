@@ -28,6 +28,12 @@ export async function command(status, args, options) {
   return started.err;
 }
 
+/** Options that run the executable under strace, which tampers with a system call. */
+export const tampered = (injection) => ({
+  under: ["strace", "-o", "/dev/null", "-e", `inject=${injection}`],
+  env: { ASAN_OPTIONS: "detect_leaks=0" }, // LeakSanitizer cannot run under a tracer.
+});
+
 /** Every file in a directory, with its bytes. */
 export const contentsOf = (directory) =>
   readdirSync(directory).map((name) => [name, readFileSync(`${directory}/${name}`, "base64")]);

@@ -1,14 +1,16 @@
-// Owners and mounts, which only root can arrange.
+// Owners, mounts and process 1, which only root can arrange.
 // Needs: --root unshare
 // Release build only.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import * as fs from "node:fs";
+import { createServer } from "node:net";
 import { dirname } from "node:path";
 import test from "node:test";
 import { command, sqlite } from "../support/archives.js";
 import { fixtureFile } from "../support/fixtures.js";
-import { GAME, refusal, startServer } from "../support/server.js";
-import { scratch } from "../support/tools.js";
+import { GAME, launchGame, refusal, startServer } from "../support/server.js";
+import { childrenOf, scratch, until } from "../support/tools.js";
 
 const USER = 54321;
 
@@ -82,3 +84,35 @@ test("a file that is mounted by itself draws a warning, and its directory draws 
   const line = await command(1, args, afterMounting(`mount --bind ${store} ${store}`));
   assert.match(line, /mount its directory instead/);
 });
+
+for (const [signal, status] of Object.entries({ SIGINT: 130, SIGTERM: 143 })) {
+  test(`as process 1, every command that is waiting ends on ${signal}`, async (t) => {
+    // This takes connections, and never answers.
+    const silent = createServer().listen(0, "127.0.0.1");
+    await once(silent, "listening");
+    t.after(() => silent.close());
+    const { port } = silent.address();
+    const database = `postgresql://127.0.0.1:${port}/x`;
+    const cwd = scratch();
+    const options = { cwd, under: ["unshare", "--pid", "--fork", "--kill-child"] };
+    const stop = async (started) => {
+      process.kill(childrenOf(started.pid)[0], signal);
+      assert.equal(await started.wait(5), status, started.err);
+    };
+
+    const playing = launchGame(["play"], options);
+    await until(() => playing.out);
+    await stop(playing);
+    for (const args of [
+      ["health", "--port", port],
+      ["backup", "--store", database, "copy.db"],
+      ["restore", "--store", database, fixtureFile(2)],
+    ]) {
+      const started = launchGame(args, options);
+      const [socket] = await once(silent, "connection");
+      await stop(started);
+      socket.destroy();
+    }
+    assert.deepEqual(fs.readdirSync(cwd), []);
+  });
+}

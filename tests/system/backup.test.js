@@ -4,11 +4,18 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import test from "node:test";
-import { command, contentsOf, runAsPrinted, sqlite, storeOf } from "../support/archives.js";
+import {
+  command,
+  contentsOf,
+  runAsPrinted,
+  sqlite,
+  storeOf,
+  tampered,
+} from "../support/archives.js";
 import { fixtureFile } from "../support/fixtures.js";
 import { Players } from "../support/players.js";
 import { launchGame, startServer } from "../support/server.js";
-import { output, scratch, seeded, until } from "../support/tools.js";
+import { launch, scratch, seeded, until } from "../support/tools.js";
 
 test("a store of release 1.0 is left as it is, and its copy keeps its format", async () => {
   const [store, copy] = [fixtureFile(1), `${scratch()}/backup-12:00.db`];
@@ -67,6 +74,8 @@ test("a backup that fails says why, and leaves every file as it was", async () =
     ["--store taken copy", 1, /not a bridge-game database/],
     ["--store memory copy", 1, /copies a file store/],
     ["--store bridge-games.db", 2, /needs the name/],
+    ["-", 1, /an ordinary file is needed/],
+    ["/dev/stdout", 1, /an ordinary file is needed/],
     ["one two", 2, /unknown option 'two'/],
   ]) {
     const backup = launchGame(["backup", ...words.split(" ")], { cwd, under });
@@ -77,11 +86,58 @@ test("a backup that fails says why, and leaves every file as it was", async () =
   assert.equal(fs.readFileSync(`${cwd}/taken`, "utf8"), "notes");
 });
 
-test("a backup that is interrupted is whole", async () => {
-  const cwd = await storeOf(200000);
-  const backup = launchGame(["backup", "copy"], { cwd });
-  await until(() => fs.readdirSync(cwd).some((name) => name.startsWith("copy")));
-  assert.equal(await backup.kill("SIGINT"), 0);
-  assert.equal(output("sqlite3", ["copy", "SELECT count(*) FROM games"], { cwd }), "200000");
-  assert.deepEqual(fs.readdirSync(cwd), ["bridge-games.db", "copy"]);
+// strace sends the signal as a write begins, so the backup cannot have ended before it.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  test(`${signal} stops a backup, which removes its partial file`, async () => {
+    const cwd = await storeOf(5000);
+    const options = { cwd, ...tampered(`pwrite64:signal=${signal}:when=9`) };
+    const backup = launchGame(["backup", "copy"], options);
+    assert.equal(await backup.wait(), signal, backup.err);
+    assert.deepEqual(fs.readdirSync(cwd), ["bridge-games.db"]);
+  });
+}
+
+for (const version of [1, 2]) {
+  test(`spoiled games of format ${version} are left out, with a warning even if quiet`, async () => {
+    const [store, copy] = [fixtureFile(version), `${scratch()}/copy.db`];
+    const games = Number(sqlite(store, "SELECT count(*) FROM games"));
+    sqlite(store, "UPDATE games SET stepped = 99 WHERE serial = 2");
+    sqlite(store, "UPDATE games SET serial = 0 WHERE serial = 3");
+    const line = await command(0, ["backup", "--quiet", "--store", store, copy]);
+    assert.match(line, /^bridge-game: warning: left out 2 .*\n$/);
+    const server = await startServer(copy);
+    assert.equal(await server.metric("bridge_games_live"), games - 2);
+    await server.stop();
+  });
+}
+
+test("a copy that would be refused fails the backup", async () => {
+  for (const [statement, cause] of [
+    ["DELETE FROM secret", /lost its secret/],
+    ["UPDATE games SET id = zeroblob(16)", /two games have one id/],
+    ["PRAGMA user_version = 3", /format version 3/],
+  ]) {
+    const [store, cwd] = [fixtureFile(2), scratch()];
+    sqlite(store, statement);
+    assert.match(await command(1, ["backup", "--store", store, "copy"], { cwd }), cause);
+    assert.deepEqual(fs.readdirSync(cwd), []);
+  }
 });
+
+test("--quiet says nothing of a success", async () => {
+  assert.equal(await command(0, ["backup", "--quiet", "copy"], { cwd: await storeOf(1) }), "");
+});
+
+for (const suffixes of [["-wal", "-shm"], ["-wal"], ["-shm"]]) {
+  test(`a served store that has lost its ${suffixes.join(" and ")} is not copied`, async () => {
+    const cwd = scratch();
+    const server = await startServer("bridge-games.db", [], { cwd });
+    await server.create();
+    for (const suffix of suffixes) fs.rmSync(`${cwd}/bridge-games.db${suffix}`);
+    assert.match(await command(1, ["backup", "copy"], { cwd }), /has been removed/);
+    // Anyone who opens the store makes new files, which are not the server's.
+    await launch(["sqlite3", "bridge-games.db", "SELECT 1 FROM games"], { cwd }).wait();
+    await command(1, ["backup", "copy"], { cwd });
+    await server.process.kill("SIGKILL");
+  });
+}

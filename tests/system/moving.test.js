@@ -7,9 +7,9 @@ import test from "node:test";
 import { command, manualBlock, runAsPrinted, sqlite, storeOf } from "../support/archives.js";
 import { assertFixtureIsWhole, fixtureDatabase, fixtureFile } from "../support/fixtures.js";
 import { Players } from "../support/players.js";
-import { Cluster } from "../support/postgres.js";
+import { Cluster, PASSWORD } from "../support/postgres.js";
 import { launchGame, refusal, startServer } from "../support/server.js";
-import { output, scratch, seeded, until } from "../support/tools.js";
+import { launch, output, scratch, seeded, until } from "../support/tools.js";
 
 const cluster = await Cluster.create();
 const psql = (url, input) => output("psql", [url, "-XAtq"], { input });
@@ -29,7 +29,8 @@ for (const version of [1, 2]) {
     copyFileSync(fixtureFile(version), file);
     const line = await runAsPrinted("bridge-game restore bridge-games.db", cwd, { BRIDGE_STORE });
     assert.match(line, /restored [67] games \(0 expired\) .* to postgresql:\/\/127.0.0.1:\d+\//);
-    assert.equal(sqlite(file, "PRAGMA user_version"), `${version}`);
+    assert.deepEqual(readdirSync(cwd), ["before-postgres.db"]);
+    assert.equal(sqlite(`${cwd}/before-postgres.db`, "PRAGMA user_version"), `${version}`);
     let server = await startServer(BRIDGE_STORE);
     await assertFixtureIsWhole(server, version);
     const later = await server.play(await server.create(), "UD");
@@ -100,20 +101,92 @@ test("a database with games needs --replace, and one of a newer format is refuse
   await assertHoldsFixture(url, 2);
 });
 
-test("a restore that is killed leaves the old games", async (t) => {
-  const url = fixtureDatabase(cluster, 2);
+/** Starts a restore, which stalls once it has inserted its games until `release` is called. */
+async function startStalledRestore(t, url, file) {
   cluster.sql(
-    `CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql
+    `CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0
       AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
     CREATE TRIGGER wait AFTER INSERT ON bridge_games EXECUTE FUNCTION wait()`,
     url,
   );
   const release = await cluster.hold(t, "SELECT pg_advisory_xact_lock(1)", url);
-  const restoring = launchGame(["restore", "--store", url, "--replace", fixtureFile(1)]);
-  await until(() => cluster.sql("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'advisory'"));
+  const restoring = launchGame(["restore", "--store", url, "--replace", file]);
+  await untilSomeoneWaitsFor("advisory", url);
+  return { restoring, release };
+}
+
+function untilSomeoneWaitsFor(event, url) {
+  const query = `SELECT 1 FROM pg_stat_activity
+    WHERE wait_event = '${event}' AND datname = current_database()`;
+  return until(() => cluster.sql(query, url), `a wait for the ${event} lock`);
+}
+
+test("a restore that is killed leaves the old games", async (t) => {
+  const url = fixtureDatabase(cluster, 2);
+  const { restoring, release } = await startStalledRestore(t, url, fixtureFile(1));
   await restoring.kill("SIGKILL");
   await release();
   await assertHoldsFixture(url, 2);
+});
+
+test("a pg_dump that starts during a restore has the old store, whole", async (t) => {
+  const url = fixtureDatabase(cluster, 2);
+  const { restoring, release } = await startStalledRestore(t, url, fixtureFile(1));
+  const dumping = launch(["pg_dump", url]);
+  await untilSomeoneWaitsFor("relation", url);
+  await release();
+  assert.deepEqual([await restoring.wait(), await dumping.wait()], [0, 0]);
+  const loaded = cluster.createDatabase();
+  psql(loaded, dumping.out);
+  await assertHoldsFixture(loaded, 2);
+});
+
+for (const table of ["bridge_games", "bridge_format"]) {
+  test(`without ${table} a server points to restore, which mends the store`, async () => {
+    const url = fixtureDatabase(cluster, 1);
+    cluster.sql(`DROP TABLE ${table}`, url);
+    const args = ["restore", "--store", url, fixtureFile(2)];
+    assert.match(await refusal(url), /has been dropped.*restore --replace/);
+    if (table === "bridge_format") assert.match(await command(1, args), /has 7 games/);
+    await command(0, [...args, "--replace"]);
+    await assertHoldsFixture(url, 2);
+  });
+}
+
+/** Returns the URL of the database for a new role, which has every privilege but owns nothing. */
+function asNewRole(url, role) {
+  psql(url, `CREATE ROLE ${role} LOGIN PASSWORD '${PASSWORD}'`);
+  psql(url, `GRANT ALL ON bridge_games, bridge_format TO ${role}`);
+  return url.replace("//game:", `//${role}:`);
+}
+
+test("a role that row-level security blinds can neither back up nor restore", async () => {
+  const [url, cwd] = [fixtureDatabase(cluster, 2), scratch()];
+  const limited = asNewRole(url, "limited");
+  await command(0, ["restore", "--store", limited, "--replace", fixtureFile(2)]);
+  psql(url, "ALTER TABLE bridge_games ENABLE ROW LEVEL SECURITY");
+  for (const args of [
+    ["backup", "copy.db"],
+    ["restore", fixtureFile(1)],
+    ["restore", "--replace", fixtureFile(1)],
+  ]) {
+    assert.match(await command(1, [...args, "--store", limited], { cwd }), /row-level security/);
+  }
+  assert.deepEqual(readdirSync(cwd), []);
+  await assertHoldsFixture(url, 2);
+});
+
+const skip = Number(cluster.sql("SHOW server_version_num")) < 170000 && "it needs PostgreSQL 17";
+
+test("a role's transaction_timeout ends neither command", { skip }, async () => {
+  const [url, cwd] = [fixtureDatabase(cluster, 2), await storeOf(100000)];
+  const hurried = asNewRole(url, "hurried");
+  psql(url, "ALTER ROLE hurried SET transaction_timeout = '200ms'");
+  await command(0, ["restore", "--store", hurried, "--replace", "bridge-games.db"], { cwd });
+  assert.match(
+    await command(0, ["backup", "--store", hurried, "copy.db"], { cwd }),
+    /100000 games/,
+  );
 });
 
 for (const [name, change] of Object.entries({

@@ -4,13 +4,21 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import test from "node:test";
-import { command, contentsOf, runAsPrinted, sqlite, storeOf } from "../support/archives.js";
+import {
+  command,
+  contentsOf,
+  runAsPrinted,
+  sqlite,
+  storeOf,
+  tampered,
+} from "../support/archives.js";
 import { assertFixtureIsWhole, fixtureFile } from "../support/fixtures.js";
 import {
   Client,
   GAME,
   launchGame,
   launchServer,
+  refusal,
   startServer,
   whenReady,
 } from "../support/server.js";
@@ -92,6 +100,8 @@ test("a file that cannot be served is refused before anything changes", async ()
     [spoil("UPDATE games SET id = zeroblob(16)"), /two games have one id/],
     [spoil("DELETE FROM secret"), /lost its secret/],
     [(file) => fs.truncateSync(file, 5000), /malformed|damaged/],
+    [(file) => fs.truncateSync(file, fs.statSync(file).size - 6), /size/],
+    [(file) => fs.appendFileSync(file, "more"), /size/],
     [(file) => fs.truncateSync(file, 0), /not a bridge-game database/],
     [(file) => fs.writeFileSync(`${file}-journal`, "unfinished"), /-journal/],
     [(file) => fs.rmSync(file), /No such file/],
@@ -126,12 +136,6 @@ test("a file that a server holds is refused, on either side", async () => {
   await server.stop();
 });
 
-// LeakSanitizer cannot run under a tracer.
-const traced = (injection) => ({
-  under: ["strace", "-o", "/dev/null", "-e", `inject=${injection}`],
-  env: { ASAN_OPTIONS: "detect_leaks=0" },
-});
-
 test("killed at any step, it leaves the old store or the new one, whole", async () => {
   const [old, file] = [await crashedStore(), fixtureFile(2)];
   const found = new Set();
@@ -141,7 +145,7 @@ test("killed at any step, it leaves the old store or the new one, whole", async 
       const store = `${directory}/games.db`;
       for (const end of ["", "-wal", "-shm"]) fs.copyFileSync(old.file + end, store + end);
       const args = ["restore", "--store", store, "--replace", file];
-      killed = (await launchGame(args, traced(`${call}:signal=KILL:when=${when}`)).wait()) !== 0;
+      killed = (await launchGame(args, tampered(`${call}:signal=KILL:when=${when}`)).wait()) !== 0;
       const server = await startServer(store);
       const games = await server.metric("bridge_games_live");
       if (games === 1) assert.deepEqual((await server.read(old.game)).json, old.game);
@@ -155,10 +159,56 @@ test("killed at any step, it leaves the old store or the new one, whole", async 
   assert.deepEqual([...found].sort(), [1, 6]);
 });
 
+test("stopped by a signal at any step, it leaves one whole store or none, and nothing else", async () => {
+  const file = fixtureFile(2);
+  const found = new Set();
+  for (const call of ["flock", "pwrite64", "fsync", "rename"]) {
+    for (let when = 1, stopped = true; stopped; when++) {
+      const directory = scratch();
+      const store = `${directory}/games.db`;
+      const options = tampered(`${call}:signal=TERM:when=${when}`);
+      stopped = (await launchGame(["restore", "--store", store, file], options).wait()) !== 0;
+      const left = fs.readdirSync(directory).join();
+      if (left) assert.equal(sqlite(store, "SELECT count(*) FROM games"), "6");
+      if (stopped) found.add(left);
+    }
+  }
+  assert.deepEqual([...found].sort(), ["", "games.db"]);
+});
+
+test("it never removes FILE, whatever its name", async () => {
+  for (const suffix of [".restoring", ".restoring-journal", "-wal", "-shm", "-journal"]) {
+    const store = fixtureFile(1);
+    fs.copyFileSync(fixtureFile(2), store + suffix);
+    const before = contentsOf(dirname(store));
+    assert.match(await restore(1, store, "--replace", store + suffix), /rename it/);
+    assert.deepEqual(contentsOf(dirname(store)), before);
+  }
+});
+
+test("over a store whose first page is lost, it says to move that aside", async () => {
+  const store = fixtureFile(2);
+  fs.writeFileSync(store, fs.readFileSync(store).fill(0, 0, 4096));
+  assert.match(await restore(1, store, "--replace", fixtureFile(2)), /move it aside/);
+});
+
+test("a backup copied over a crashed store is refused untouched, and a restore mends it", async () => {
+  const [old, backup] = [await crashedStore(), `${scratch()}/backup.db`];
+  await command(0, ["backup", "--store", fixtureFile(2), backup]);
+  fs.copyFileSync(backup, old.file);
+  const before = contentsOf(dirname(old.file));
+  assert.match(await refusal(old.file), /-wal file.*bridge-game restore --replace/);
+  assert.deepEqual(contentsOf(dirname(old.file)), before);
+  await restore(0, old.file, "--replace", backup);
+  const server = await startServer(old.file);
+  await assertFixtureIsWhole(server, 2);
+  await server.stop();
+});
+
 test("a server that starts during a restore waits, and serves the new file", async () => {
   const store = fixtureFile(1);
   const args = ["restore", "--store", store, "--replace", fixtureFile(2)];
-  const restoring = launchGame(args, traced("fsync:signal=STOP:when=1"));
+  const restoring = launchGame(args, tampered("fsync:signal=STOP:when=1"));
   await until(() => fs.existsSync(`${store}.restoring`));
   // A server listens just before it opens its store.
   const port = await freePort();

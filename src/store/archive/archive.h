@@ -13,6 +13,6 @@ void archive_count_game(GameCounts *counts, const Record *record);
 // Logs one line, such as "restored 3 games (1 expired) from FILE to STORE".
 void archive_report(const char *verb, GameCounts counts, const char *from, const char *to);
 
-// Logs one line and returns false if a command's FILE is a database's address, which may hold a
-// password and so must never reach a message.
+// Logs one line and returns false if a command's FILE is a stream, or a database's address. An
+// address may hold a password, and so must never reach a message.
 bool archive_check_file_name(const char *file);

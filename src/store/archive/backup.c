@@ -1,5 +1,7 @@
 // A file store is copied as it is, in its own format. PostgreSQL's games are read one by one, and
-// written to a new file store.
+// written to a new file store. Either way, a game that no play could have led to is left out,
+// because a file that held one could be neither served nor restored.
+#include "../backup.h"
 #include "../postgres/export.h"
 #include "../sqlite/claim.h"
 #include "../sqlite/schema.h"
@@ -17,6 +19,7 @@ typedef struct {
     Partial partial;
     char store_name[PATH_MAX];
     GameCounts counts;
+    int64_t left_out;
 } Backup;
 
 static bool copy_file(Backup *backup, const char *location) {
@@ -29,20 +32,35 @@ static bool copy_file(Backup *backup, const char *location) {
     return copied;
 }
 
-// The store may have changed since its snapshot, so it is the copy that is counted.
-static bool count_copy(Backup *backup) {
+static bool remove_impossible_games(Backup *backup) {
+    Sqlite copy = {.name = backup->store_name, .purpose = "copy the store"};
+    int version;
+    bool succeeded = query_open(&copy, backup->partial.path, SQLITE_OPEN_READWRITE);
+    if (succeeded)
+        succeeded = sqlite_schema_check(&copy, &version);
+    if (succeeded)
+        succeeded = sqlite_rows_delete_impossible(&copy, version, &backup->left_out);
+    query_close(&copy);
+    return succeeded;
+}
+
+// This is the very check that a restore makes. A fault in the copy is the store's, so messages name
+// the store.
+static bool check_copy(Backup *backup) {
     Source copy;
-    bool counted = source_open(&copy, backup->partial.path, backup->partial.target);
-    if (counted)
-        counted = source_count(&copy, &backup->counts);
+    bool is_good = source_open(&copy, backup->partial.path, backup->store_name);
+    if (is_good)
+        is_good = source_check(&copy, &backup->counts);
     source_close(&copy);
-    return counted;
+    return is_good;
 }
 
 static bool back_up_file(Backup *backup, const char *location) {
     if (!copy_file(backup, location))
         return false;
-    return count_copy(backup);
+    if (!remove_impossible_games(backup))
+        return false;
+    return check_copy(backup);
 }
 
 // A new file store, while it is being filled.
@@ -97,11 +115,7 @@ static bool back_up_postgres(Backup *backup, const char *url) {
         succeeded = write_new_file(backup, &export);
     pg_export_end(&export);
     snprintf(backup->store_name, sizeof backup->store_name, "%s", export.name);
-    // A file that held such a game could be neither served nor restored.
-    if (succeeded && export.impossible > 0)
-        log_line(
-            "warning: left out %lld of the stored games, because no play could have led to them",
-            (long long)export.impossible);
+    backup->left_out = export.impossible;
     return succeeded;
 }
 
@@ -118,7 +132,7 @@ static bool write_and_publish(Backup *backup, const char *location) {
     return partial_publish(&backup->partial);
 }
 
-bool store_backup(const char *location, const char *target) {
+static bool back_up(Backup *backup, const char *location, const char *target) {
     if (!archive_check_file_name(target) || !store_check_location(location, "the store"))
         return false;
     if (store_kind(location) == STORE_MEMORY)
@@ -126,12 +140,26 @@ bool store_backup(const char *location, const char *target) {
             "this command copies a file store or PostgreSQL, and --store names neither");
     if (access(target, F_OK) == 0)
         return log_error("%s exists, and a backup never replaces a file", target);
-    Backup backup = {0};
-    if (!partial_create(&backup.partial, target))
+    if (!partial_create(&backup->partial, target))
         return false;
-    bool succeeded = write_and_publish(&backup, location);
-    partial_release(&backup.partial);
-    if (succeeded)
-        archive_report("backed up", backup.counts, backup.store_name, target);
+    bool succeeded = write_and_publish(backup, location);
+    partial_release(&backup->partial);
+    if (succeeded && backup->left_out > 0)
+        log_line(
+            "warning: left out %lld of the stored games, because no play could have led to them",
+            (long long)backup->left_out);
     return succeeded;
+}
+
+bool store_backup_quietly(const char *location, const char *target) {
+    Backup backup = {0};
+    return back_up(&backup, location, target);
+}
+
+bool store_backup(const char *location, const char *target) {
+    Backup backup = {0};
+    if (!back_up(&backup, location, target))
+        return false;
+    archive_report("backed up", backup.counts, backup.store_name, target);
+    return true;
 }

@@ -1,4 +1,5 @@
 #include "partial.h"
+#include "leftovers.h"
 
 #include "bridge/log.h"
 
@@ -22,11 +23,13 @@ static void choose_name(Partial *partial, const char *target, const char *suffix
     snprintf(partial->path, sizeof partial->path, "%s%s%s", prefix, target, suffix);
 }
 
+static void name_journal(Partial *partial) {
+    snprintf(partial->journal_path, sizeof partial->journal_path, "%s-journal", partial->path);
+}
+
 static void remove_with_journal(const Partial *partial) {
-    char journal[sizeof partial->path + sizeof "-journal"];
-    snprintf(journal, sizeof journal, "%s-journal", partial->path);
     unlink(partial->path);
-    unlink(journal);
+    unlink(partial->journal_path);
 }
 
 bool partial_create(Partial *partial, const char *target) {
@@ -34,15 +37,19 @@ bool partial_create(Partial *partial, const char *target) {
     partial->descriptor = mkostemp(partial->path, O_CLOEXEC);
     if (partial->descriptor < 0)
         return refuse(partial);
+    name_journal(partial);
+    leftovers_note_partial(partial->path, partial->journal_path);
     return true;
 }
 
 bool partial_create_for_restore(Partial *partial, const char *target) {
     choose_name(partial, target, ".restoring");
+    name_journal(partial);
     remove_with_journal(partial);
     partial->descriptor = open(partial->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (partial->descriptor < 0)
         return refuse(partial);
+    leftovers_note_partial(partial->path, partial->journal_path);
     return true;
 }
 
@@ -102,4 +109,5 @@ void partial_release(const Partial *partial) {
     close(partial->descriptor);
     if (!partial->is_published)
         remove_with_journal(partial);
+    leftovers_note_partial(NULL, NULL);
 }

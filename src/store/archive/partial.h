@@ -8,6 +8,7 @@
 typedef struct {
     const char *target;
     char path[PATH_MAX + 32];
+    char journal_path[PATH_MAX + 64];
     int descriptor;
     bool is_published;
 } Partial;

@@ -7,7 +7,9 @@
 
 #include "bridge/log.h"
 #include "bridge/store.h"
+#include "bridge/text.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -21,7 +23,30 @@ static bool refuse_to_replace(const char *store_name, int64_t games) {
                      (long long)games, games == 1 ? "game" : "games");
 }
 
+static bool is_same_file(const char *one, const char *other) {
+    struct stat first;
+    struct stat second;
+    if (stat(one, &first) != 0 || stat(other, &second) != 0)
+        return false;
+    return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool would_be_removed(const Source *source, const Target *target) {
+    static const char *const suffixes[] = {"-wal", "-shm", "-journal", ".restoring",
+                                           ".restoring-journal"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        char path[PATH_MAX + sizeof ".restoring-journal"];
+        snprintf(path, sizeof path, "%s%s", target->claim.path, suffixes[i]);
+        if (is_same_file(source->path, path))
+            return true;
+    }
+    return false;
+}
+
 static bool replace_file(Restore *restore, Target *target) {
+    if (would_be_removed(&restore->source, target))
+        return log_error("%s has a name that the store uses for a file of its own; rename it first",
+                         restore->source.db.name);
     int64_t games = 0;
     if (!restore->replace && !target_count_games(target, &games))
         return false;
@@ -31,14 +56,6 @@ static bool replace_file(Restore *restore, Target *target) {
         return false;
     archive_report("restored", restore->counts, restore->source.db.name, target->claim.name);
     return true;
-}
-
-static bool is_same_file(const char *one, const char *other) {
-    struct stat first;
-    struct stat second;
-    if (stat(one, &first) != 0 || stat(other, &second) != 0)
-        return false;
-    return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static bool restore_to_file(Restore *restore, const char *location) {

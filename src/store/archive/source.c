@@ -29,8 +29,30 @@ static bool has_file_beside(const Source *source, const char *suffix) {
     return file_size(path) > 0;
 }
 
+// Whoever has a file open in WAL mode holds a lock on its -shm file, as
+// https://www.sqlite.org/walformat.html describes. One that was made after a removal has none.
+static bool has_servers_wal(const Source *source) {
+    char path[PATH_MAX + sizeof "-wal"];
+    snprintf(path, sizeof path, "%s-wal", source->path);
+    if (access(path, F_OK) != 0)
+        return false;
+    snprintf(path, sizeof path, "%s-shm", source->path);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    bool is_locked = fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    close(descriptor);
+    return is_locked;
+}
+
 // A served file is read through SQLite's own locks and shared memory, like any other reader's.
 static bool open_served(Source *source) {
+    if (header_is_wal_mode(source->descriptor) && !has_servers_wal(source))
+        return log_error("the store %s is being restored, or else its -wal or -shm file has been "
+                         "removed under its server; stop that server with SIGTERM, which saves "
+                         "what it can, and try again",
+                         source->db.name);
     if (!query_open(&source->db, source->path, SQLITE_OPEN_READWRITE))
         return false;
     sqlite3_busy_timeout(source->db.handle, BUSY_TIMEOUT_MS);
@@ -61,6 +83,8 @@ static bool open_stopped(Source *source) {
                          "start a server on it once",
                          source->db.name);
     bool has_log = header_is_wal_mode(source->descriptor) && has_file_beside(source, "-wal");
+    if (!has_log && !header_check_size(source->descriptor, source->db.name))
+        return false;
     if (!has_log)
         return open_uri(source, "immutable=1");
     if (!open_uri(source, "vfs=unix-none"))
@@ -87,7 +111,7 @@ void source_close(Source *source) {
     close(source->descriptor);
 }
 
-bool source_count(const Source *source, GameCounts *counts) {
+static bool count_games(const Source *source, GameCounts *counts) {
     char count_expired[80];
     snprintf(count_expired, sizeof count_expired,
              "SELECT count(*) FROM games WHERE expires_at <= %lld", (long long)clock_now());
@@ -132,7 +156,7 @@ bool source_check(Source *source, GameCounts *counts) {
         return false;
     if (!source_read_secret(source, secret))
         return false;
-    if (!source_count(source, counts))
+    if (!count_games(source, counts))
         return false;
     return check_games(source, counts->games);
 }

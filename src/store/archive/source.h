@@ -21,8 +21,6 @@ void source_close(Source *source);
 
 // Checks all that a server would check before it served the file, and counts the games.
 bool source_check(Source *source, GameCounts *counts);
-// Counts the games without checking them.
-bool source_count(const Source *source, GameCounts *counts);
 // This follows source_check. A format that has no secret is given a random one.
 bool source_read_secret(const Source *source, uint8_t secret[static SECRET_SIZE]);
 // Copies one snapshot, in the format that it has, into an empty file.

@@ -1,5 +1,6 @@
 #include "target.h"
 #include "../sqlite/header.h"
+#include "leftovers.h"
 #include "partial.h"
 
 #include "bridge/log.h"
@@ -38,6 +39,8 @@ static bool give_to_owner(const Target *target, int descriptor) {
 
 bool target_open(Target *target, const char *location) {
     find_owner(target, location);
+    if (target->is_placeholder)
+        leftovers_note_placeholder(location);
     if (!claim_file(&target->claim, location)) {
         target->is_placeholder = false;
         return false;
@@ -51,6 +54,7 @@ bool target_open(Target *target, const char *location) {
 void target_close(Target *target) {
     if (target->is_placeholder)
         unlink(target->claim.path);
+    leftovers_note_placeholder(NULL);
     claim_release(&target->claim);
 }
 
@@ -80,7 +84,7 @@ bool target_count_games(const Target *target, int64_t *games) {
 // Leaving WAL mode folds the log in, and fails while anyone else is reading the file. A damaged
 // file has nothing to keep whole, and is often the very reason for the restore.
 static bool fold_log(const Target *target) {
-    if (header_is_empty(target->claim.descriptor))
+    if (header_is_empty(target->claim.descriptor) || claim_has_foreign_wal(&target->claim))
         return true;
     Sqlite db = {.name = target->claim.name, .purpose = "replace the store"};
     bool succeeded = open_old_file(target, &db);
