@@ -14,12 +14,16 @@ export const BEHIND_PROXY = {
 
 /** `prefix` makes the two changes that the manual gives for a path prefix. */
 export async function startNginx(server, prefix = "") {
-  const [cwd, port] = [scratch(), await freePort()];
+  const cwd = scratch();
+  const port = await freePort();
+  const plainPort = await freePort();
   const site = read("nginx-site.conf")
     .replace("listen 443", `listen 127.0.0.1:${port}`)
-    .replace(/listen \[::\].*/, "")
+    .replace("listen 80", `listen 127.0.0.1:${plainPort}`)
+    .replace(/listen \[::\].*/g, "")
+    .replace("/var/www/html", cwd)
     .replace(":8080", `:${server.port}`)
-    .replace("location / {", `location ${prefix}/ {`)
+    .replace(/location \/ \{(?=\s+proxy_pass)/, `location ${prefix}/ {`)
     .replace('X-Forwarded-Prefix ""', `X-Forwarded-Prefix "${prefix}"`);
   const kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
   const temporary = kinds.map((kind) => `${kind}_temp_path ${cwd};`).join("");
@@ -39,7 +43,7 @@ export async function startNginx(server, prefix = "") {
   const trust = ["--cacert", `${cwd}/bridge.crt`, "--noproxy", "*"];
   const curl = (path, ...args) =>
     output("curl", ["-sS", ...trust, ...args, `https://localhost:${port}${path}`]);
-  return { process: nginx, cwd, port, curl, ca: readFileSync(`${cwd}/bridge.crt`) };
+  return { process: nginx, cwd, port, plainPort, curl, ca: readFileSync(`${cwd}/bridge.crt`) };
 }
 
 export async function startHaproxy(servers) {

@@ -1,10 +1,10 @@
 // Needs: curl nginx openssl
 // Release build only.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";
-import { startNginx } from "../support/proxies.js";
-import { startServer } from "../support/server.js";
+import { BEHIND_PROXY, startNginx } from "../support/proxies.js";
+import { Client, startServer } from "../support/server.js";
 
 test("a game is played over TLS under a prefix, with no id in a log and no metrics", async () => {
   const server = await startServer("memory", ["--trust-proxy", 1, "--create-rate", 1]);
@@ -37,4 +37,21 @@ test("a game is played over TLS under a prefix, with no id in a log and no metri
   const logged = logs.map((name) => readFileSync(`${cwd}/${name}`, "utf8")).join("") + nginx.err;
   assert.match(logged, /POST 201/);
   assert.ok(!logged.includes(id), logged);
+});
+
+test("cookies that are far over the server's limit are dropped", async () => {
+  const { curl } = await startNginx(await startServer("memory", [], BEHIND_PROXY));
+  const cookie = `Cookie: a=${"b".repeat(40000)}`;
+  assert.equal(JSON.parse(curl("/games", "-d", '{"size":3}', "-H", cookie)).status, "playing");
+});
+
+test("plain HTTP leads to TLS, except for certbot's challenge", async () => {
+  const { cwd, plainPort } = await startNginx(await startServer("memory"));
+  const plain = new Client(plainPort);
+  const redirect = await plain.get("/?seed=monday");
+  assert.equal(redirect.status, 308);
+  assert.equal(redirect.headers.location, "https://127.0.0.1/?seed=monday");
+  mkdirSync(`${cwd}/.well-known/acme-challenge`, { recursive: true });
+  writeFileSync(`${cwd}/.well-known/acme-challenge/x`, "proof");
+  assert.equal((await plain.get("/.well-known/acme-challenge/x")).text, "proof");
 });

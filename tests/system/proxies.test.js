@@ -4,15 +4,17 @@
 // Release build only.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { renameSync } from "node:fs";
 import { connect } from "node:net";
 import test from "node:test";
 import { connect as connectTls, createSecureContext } from "node:tls";
 import { BEHIND_PROXY, startHaproxy, startNginx } from "../support/proxies.js";
 import { launchGame, whenReady, writtenPost } from "../support/server.js";
-import { times, until } from "../support/tools.js";
+import { scratch, times, until } from "../support/tools.js";
 
 const MOST_WATCHERS = 8192;
 const CREATE = writtenPost("/games", { size: 3 });
+const PROXYS_REFUSAL = /429 Too Many Requests<\/h1>/;
 
 /** Each starts a proxy, and returns its process and a way to connect to it from an address. */
 const proxies = {
@@ -29,9 +31,12 @@ const proxies = {
   },
 };
 
+function startBehindProxy(store) {
+  return whenReady(launchGame(["serve", "--port", "0", "--store", store], BEHIND_PROXY));
+}
+
 async function setUp(t, name) {
-  const args = ["serve", "--port", "0", "--store", "memory"];
-  const server = await whenReady(launchGame(args, BEHIND_PROXY));
+  const server = await startBehindProxy("memory");
   const path = await server.watchPath((await server.send("POST", "/games", { size: 3 })).json);
   const proxy = await proxies[name](server);
   const sockets = [];
@@ -117,8 +122,43 @@ for (const name of Object.keys(proxies)) {
       return sockets.map(({ received }) => received).join("");
     };
     assert.equal((await createMany(45)).match(/HTTP\/1.1 201/g).length, 4500);
-    assert.match(await createMany(60), /429 Too Many Requests<\/h1>/);
+    const pastOurLimit = await createMany(10);
+    assert.match(pastOurLimit, /rate_limited/);
+    assert.doesNotMatch(pastOurLimit, PROXYS_REFUSAL);
+    assert.match(await createMany(90), PROXYS_REFUSAL);
     assert.equal(await statusOf("127.0.1.1", "GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n"), 200);
     assert.equal(await statusOf("127.0.1.2", CREATE), 201);
   });
 }
+
+/** Asks for that many games on 100 connections, and returns how many replies of each kind came. */
+async function askForGames(proxy, count) {
+  const replies = {};
+  async function askInTurn() {
+    for (let asked = 0; asked < count / 100; asked++) {
+      const { status, json } = await proxy.send("POST", "/games", { size: 3 });
+      const kind = json?.code ?? status;
+      replies[kind] = (replies[kind] ?? 0) + 1;
+    }
+  }
+  await Promise.all(times(100, askInTurn));
+  return replies;
+}
+
+test("with two servers, a player meets their 429 before HAProxy's", async () => {
+  const servers = [await startBehindProxy("memory"), await startBehindProxy("memory")];
+  const proxy = await startHaproxy(servers);
+  assert.deepEqual(await askForGames(proxy, 11000), { 201: 10000, rate_limited: 1000 });
+});
+
+test("HAProxy lets an address straight back in after an outage through which it kept asking", async () => {
+  const file = `${scratch()}/games.db`;
+  const server = await startBehindProxy(file);
+  const proxy = await startHaproxy([server, server]);
+  renameSync(file, `${file}.away`);
+  await server.untilStatus("/readyz", 503);
+  assert.deepEqual(await askForGames(proxy, 13000), { store_unavailable: 13000 });
+  renameSync(`${file}.away`, file);
+  await server.untilStatus("/readyz", 200);
+  assert.deepEqual(await askForGames(proxy, 500), { 201: 500 });
+});
