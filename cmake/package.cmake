@@ -1,8 +1,11 @@
 # What `cmake --install` installs, and the .deb that `cpack` makes of it.
 include(GNUInstallDirs)
+# The installed executable goes on finding any library that is outside the system's folders.
+set_target_properties(bridge-game PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
 install(TARGETS bridge-game)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(FILES README.md openapi.yaml TYPE DOC OPTIONAL)
+install(FILES README.md CONTRIBUTING.md openapi.yaml TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC OPTIONAL)
 install(DIRECTORY deploy/ DESTINATION ${CMAKE_INSTALL_DATADIR}/bridge-game OPTIONAL
         PATTERN debian EXCLUDE)
@@ -12,7 +15,7 @@ set(CPACK_PACKAGE_CONTACT "The bridge-game authors")
 set(CPACK_PACKAGE_DESCRIPTION "Serves the game, a page to play it on and its OpenAPI description.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SECTION web)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS passwd) # for useradd
 

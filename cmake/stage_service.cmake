@@ -1,9 +1,19 @@
-# cpack runs this once it has staged what `cmake --install` installs. It adds the service, which only
-# the package has, since that needs its user and the scripts in deploy/debian.
-set(from ${CMAKE_CURRENT_LIST_DIR}/../deploy/debian)
-set(ENV{DESTDIR} ${CPACK_TEMPORARY_DIRECTORY})
+# cpack runs this once it has staged what `cmake --install` installs. It adds what only the package has,
+# such as the service, which needs its user and the scripts in deploy/debian.
+set(from "${CMAKE_CURRENT_LIST_DIR}/../deploy/debian")
+set(root "${CPACK_TEMPORARY_DIRECTORY}")
+set(ENV{DESTDIR} "${root}")
 
-file(INSTALL ${from}/bridge-game.service DESTINATION /usr/lib/systemd/system
-     FILE_PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
-file(INSTALL ${from}/default DESTINATION /etc/default RENAME bridge-game
-     FILE_PERMISSIONS OWNER_READ OWNER_WRITE)
+file(INSTALL "${from}/bridge-game.service" DESTINATION /usr/lib/systemd/system)
+file(INSTALL "${from}/default" DESTINATION /etc/default RENAME bridge-game)
+file(INSTALL "${from}/lintian-overrides" DESTINATION /usr/share/lintian/overrides RENAME bridge-game)
+
+# Debian requires a changelog. This one only names the release, and says where its history is.
+set(changelog "${root}/usr/share/doc/bridge-game/changelog")
+file(WRITE "${changelog}"
+     "This is bridge-game ${CPACK_PACKAGE_VERSION}. Its changes are in the source's git history.\n")
+execute_process(COMMAND gzip --best --no-name "${changelog}" COMMAND_ERROR_IS_FATAL ANY)
+
+# The modes would otherwise come from the builder's umask. The settings may come to hold a password.
+execute_process(COMMAND chmod -R u=rwX,go=rX "${root}" COMMAND_ERROR_IS_FATAL ANY)
+file(CHMOD "${root}/etc/default/bridge-game" PERMISSIONS OWNER_READ OWNER_WRITE)

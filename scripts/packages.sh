@@ -9,7 +9,7 @@ BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libcjson-d
 TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl jq sqlite3 strace nodejs)
 # shellcheck disable=SC2034
 ALL_TEST_PACKAGES=(npm git postgresql pgbouncer haproxy nginx openssl prometheus chromium
-    fonts-noto-cjk dpkg-dev file docker-compose systemd kotlin libandroid-json-org-java)
+    fonts-noto-cjk dpkg-dev file lintian g++ docker-compose systemd kotlin libandroid-json-org-java)
 
 is_installed() {
     case $1 in

@@ -1,13 +1,13 @@
-// Needs: dpkg-shlibdeps file systemd-analyze
+// Needs: dpkg-shlibdeps file lintian systemd-analyze
 // Release build only.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import test from "node:test";
-import { BUILD, startServer } from "../support/server.js";
+import { BUILD, GAME, startServer } from "../support/server.js";
 import { output, scratch } from "../support/tools.js";
 
 const cwd = scratch();
-output("cpack", ["--config", `${BUILD}/CPackConfig.cmake`], { cwd });
+output("sh", ["-c", 'umask 077 && cpack --config "$0"', `${BUILD}/CPackConfig.cmake`], { cwd });
 const deb = readdirSync(cwd).find((name) => name.endsWith(".deb"));
 output("dpkg-deb", ["--extract", deb, "root"], { cwd });
 
@@ -20,6 +20,26 @@ test("its settings are a conffile that only root can read", () => {
     output("dpkg-deb", ["--info", deb, "conffiles"], { cwd }),
     "/etc/default/bridge-game",
   );
+});
+
+test("built under umask 077, it has no other private file or directory", () => {
+  const entries = output("dpkg-deb", ["--contents", deb], { cwd }).split("\n");
+  const isPublic = (entry) => /^(drwxr-xr-x|-rwxr-xr-x|-rw-r--r--) /.test(entry);
+  const privateNames = entries
+    .filter((entry) => !isPublic(entry))
+    .map((entry) => entry.split(" ").at(-1));
+  assert.deepEqual(privateNames, ["./etc/default/bridge-game"]);
+});
+
+test("lintian finds no error", () => {
+  assert.doesNotMatch(output("lintian", ["--fail-on", "none", deb], { cwd }), /^E:/m);
+});
+
+test("the image, the API's description and the executable name one version", () => {
+  const version = output("dpkg-deb", ["--field", deb, "Version"], { cwd });
+  assert.equal(output(GAME, ["--version"]), `bridge-game ${version}`);
+  assert.equal(readFileSync("Dockerfile", "utf8").match(/image\.version="(.*)"/)[1], version);
+  assert.equal(readFileSync("openapi.yaml", "utf8").match(/^ {2}version: (.*)/m)[1], version);
 });
 
 test("systemd finds no fault in its unit, and rates its exposure at 2.0 or less", () => {
