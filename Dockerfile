@@ -22,6 +22,12 @@ RUN apt-get update \
     && useradd --uid 10001 --gid bridge --home-dir /data --no-create-home bridge \
     && install -d -o bridge -g 0 -m 775 /data
 COPY --from=build /installed/bin/bridge-game /usr/local/bin/
+COPY --from=build /installed/share/doc/bridge-game/copyright /usr/share/doc/bridge-game/
+
+LABEL org.opencontainers.image.title="bridge-game" \
+    org.opencontainers.image.description="The bridge-crossing game as an HTTP JSON service" \
+    org.opencontainers.image.version="1.2.0" \
+    org.opencontainers.image.licenses="MIT"
 
 # The port is left alone, so that a container host's PORT is honoured.
 ENV BRIDGE_HOST=0.0.0.0 BRIDGE_STORE=/data/bridge-games.db

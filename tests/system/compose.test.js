@@ -2,18 +2,32 @@
 // Needs: docker-compose haproxy
 // Release build only.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import test from "node:test";
 import { startHaproxy } from "../support/proxies.js";
 import { startServer } from "../support/server.js";
-import { output, times } from "../support/tools.js";
+import { output, scratch, times } from "../support/tools.js";
 
-test("docker-compose accepts the file, and asks for a password", () => {
-  const config = (POSTGRES_PASSWORD) =>
-    output("docker-compose", ["config", "--services"], {
-      env: { ...process.env, POSTGRES_PASSWORD },
-    });
-  assert.deepEqual(config("x").split("\n").sort(), ["database", "proxy", "server-1", "server-2"]);
-  assert.throws(() => config(""), /choose a password/);
+/** Returns the file as Compose fills it in, beside that .env. */
+function configWith(dotEnv) {
+  const cwd = scratch();
+  output("cp", ["-r", "compose.yaml", "deploy", cwd]);
+  writeFileSync(`${cwd}/.env`, dotEnv);
+  return output("docker-compose", ["config"], { cwd, env: { PATH: process.env.PATH } });
+}
+
+test("docker-compose asks for a password, and takes it from .env", () => {
+  assert.throws(() => configWith(""), /choose a password/);
+  assert.match(configWith("POSTGRES_PASSWORD=hunter2"), /PGPASSWORD: hunter2/);
+});
+
+test("one service builds the image", () => {
+  assert.equal(configWith("POSTGRES_PASSWORD=x").match(/^ +build:/gm).length, 1);
+});
+
+test("the published port is 8080 unless another is chosen", () => {
+  assert.match(configWith("POSTGRES_PASSWORD=x"), /published: "?8080/);
+  assert.match(configWith("POSTGRES_PASSWORD=x\nPUBLISHED_PORT=9000"), /published: "?9000/);
 });
 
 test("its proxy takes turns, names the client, and keeps the metrics private", async () => {
