@@ -1,6 +1,6 @@
 // Real touch events, several at once, on a clock of their own. Each carries the time that the test gives
 // it, so a busy machine cannot stretch the gap between two.
-import { until } from "../support/tools.js";
+import { sleep, until } from "../support/tools.js";
 import { centreOf, stateOf } from "./browser.js";
 
 export class Fingers {
@@ -41,6 +41,19 @@ export class Fingers {
 
   async tap(place, gapMs = 1000) {
     await this.up(await this.down(place, gapMs), 0);
+  }
+
+  /** Taps those spots in real time, and does not wait for the page to take one before the next. */
+  async tapWithoutWaiting(taps) {
+    const events = [];
+    for (const { spot, gapMs } of taps) {
+      await sleep(gapMs);
+      this.now += gapMs;
+      const finger = { id: 0, x: spot[0], y: spot[1] };
+      events.push(this.#send("touchStart", [finger], this.now));
+      events.push(this.#send("touchEnd", [finger], this.now + 20));
+    }
+    await Promise.all(events);
   }
 }
 

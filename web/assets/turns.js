@@ -1,5 +1,6 @@
-// Which presses count. A remembered path can be replayed at any speed, but nobody steps on a new tile
-// without having seen it.
+// Which presses count. On tiles that the player knows, every press counts, in order, however slow the
+// replies are. On a new tile a press counts once that tile is drawn as next, and not as the second half
+// of a double tap, so nobody steps on it without having seen it.
 
 /** @import { Action, Game } from "./client.js" */
 /** @import { State } from "./state.js" */
@@ -7,7 +8,7 @@
 /**
  * @typedef {object} Press
  * @property {Action} action
- * @property {boolean} [isRepeat] it follows another on the same spot or key as a double tap would
+ * @property {boolean} [isRepeat] it follows another on the same control as a double tap would
  * @property {number} [tile] the tile that was touched, counted from 1
  */
 
@@ -49,7 +50,8 @@ export function counts(state, { action, isRepeat, tile }) {
   const next = nextTile(state);
   if (next === 0) return false;
   if (tile !== undefined && tile !== next) return false;
-  if (next <= entry.tried) return true;
+  const knownTiles = entry.isReplay ? game.size : entry.tried;
+  if (next <= knownTiles) return true;
   const isDrawnAsNext = queue.length === 0;
   return isDrawnAsNext && !isRepeat;
 }
