@@ -49,8 +49,11 @@ export async function openTab(context, url) {
   return page;
 }
 
-/** Checks the present state on a desktop and on a phone both ways up, in both colour schemes. */
-export async function audit(page, name) {
+/**
+ * Checks the present state on a desktop and on a phone both ways up, in both colour schemes. The pictures
+ * show the part that `subject` selects.
+ */
+export async function audit(page, name, subject = "body") {
   const before = page.viewportSize();
   await page.evaluate(axe.source);
   for (const [screen, viewport, colorScheme] of [
@@ -64,23 +67,28 @@ export async function audit(page, name) {
     const found = violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`);
     assert.deepEqual(found, [], `${name}, ${screen}`);
     assert.ok((await page.evaluate(() => document.body.scrollWidth)) <= viewport.width);
-    const path = `${process.env.SCREENSHOTS}/${name}-${screen}.png`;
-    if (process.env.SCREENSHOTS) await page.screenshot({ path, animations: "disabled" });
+    if (process.env.SCREENSHOTS) await picture(page, `${name}-${screen}`, subject);
   }
-  if (process.env.SCREENSHOTS) await pictureInOtherLanguage(page, name);
+  if (process.env.SCREENSHOTS) await pictureInOtherLanguage(page, name, subject);
   await page.setViewportSize(before);
 }
 
-async function pictureInOtherLanguage(page, name) {
+async function picture(page, name, subject) {
+  if (subject !== "body") await page.locator(subject).scrollIntoViewIfNeeded();
+  await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, animations: "disabled" });
+}
+
+async function pictureInOtherLanguage(page, name, subject) {
   if ((await page.locator("#stage").count()) === 0) return;
   const switchLanguage = () =>
     page.evaluate(async () => {
-      const { state, update } = await import(new URL("assets/state.js", location.href));
+      const { state, update } = await import(
+        new URL("state.js", document.querySelector("script[src]").src)
+      );
       update({ language: state.language === "ko" ? "en" : "ko" });
     });
   await switchLanguage();
-  const path = `${process.env.SCREENSHOTS}/${name}-switched.png`;
-  await page.screenshot({ path, animations: "disabled" });
+  await picture(page, `${name}-switched`, subject);
   await switchLanguage();
 }
 
@@ -89,7 +97,7 @@ export const shows = (page, selector, text) => page.locator(selector, { hasText:
 /** The page's own state, for a test to wait on. */
 export const stateOf = (page) =>
   page.evaluate(async () => {
-    const { state } = await import(new URL("assets/state.js", location.href));
+    const { state } = await import(new URL("state.js", document.querySelector("script[src]").src));
     return state;
   });
 

@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
 import { seeded, sleep, times, until } from "../support/tools.js";
-import { centreOf, open, preset, settled, shows, start, stateOf } from "./browser.js";
+import { centreOf, open, playOut, preset, settled, shows, start, stateOf } from "./browser.js";
 import { Fingers, holdTurns } from "./fingers.js";
 
 const server = await startServer("memory");
@@ -167,6 +167,113 @@ test("for random taps and reply delays, only the moves that were meant are sent"
     assert.equal(turns.sent.join(""), expected.join(""), `round ${round}`);
     assert.ok(expected.length >= bridge.length);
   }
+});
+
+/** Keeps the page's main thread busy for that long, again and again. */
+function stallOften(page, ms) {
+  return page.evaluate((stallMs) => {
+    setInterval(() => {
+      const end = performance.now() + stallMs;
+      while (performance.now() < end) {
+        // The thread does nothing else meanwhile.
+      }
+    }, 2 * stallMs);
+  }, ms);
+}
+
+test("on a slow page that stalls, a quick replay of the known way sends exactly its moves", async (t) => {
+  const random = seeded(29);
+  for (let round = 0; round < 4; round++) {
+    const known = times(11, () => "UD"[random(2)]).join("");
+    const { page, fingers, game } = await openGame(t, `${known}UU`, `${known}D`);
+    const spots = {};
+    for (const action of "RUD") spots[action] = await centreOf(page, `#${action}`);
+    const taps = [...`R${known}`].map((action) => ({
+      spot: spots[action],
+      gapMs: 60 + random(160),
+    }));
+    await fingers.session.send("Emulation.setCPUThrottlingRate", { rate: 4 });
+    await stallOften(page, 100 + 50 * round);
+    await fingers.tapWithoutWaiting(taps);
+    await sleep(500);
+    const after = await settled(page);
+    assert.deepEqual([movesOf(after), after.version], [known, game.version + taps.length]);
+    await page.close();
+  }
+});
+
+test("a press of VoiceOver's, which is a touch and then a click unless that was handled, is one move", async (t) => {
+  const { page } = await openGame(t, "UUUUU", "UUUDR");
+  await page.$eval("#U", (button) => {
+    const options = { bubbles: true, cancelable: true };
+    const changedTouches = [new Touch({ identifier: 1, target: button })];
+    button.dispatchEvent(new PointerEvent("pointerdown", { ...options, pointerType: "touch" }));
+    const isUnhandled = button.dispatchEvent(
+      new TouchEvent("touchstart", { ...options, changedTouches }),
+    );
+    button.dispatchEvent(new PointerEvent("pointerup", { ...options, pointerType: "touch" }));
+    if (isUnhandled) button.click();
+  });
+  assert.equal(movesOf(await settled(page)), "U");
+});
+
+test("Down counts just after Retry, however near the two taps are", async (t) => {
+  const { page, fingers } = await openGame(t, "DDD", "DU", {
+    viewport: { width: 320, height: 400 },
+  });
+  const retry = await page.locator("#R").boundingBox();
+  const down = await page.locator("#D").boundingBox();
+  await fingers.tap([retry.x + 20, retry.y + 1]);
+  await fingers.tap([retry.x + 20, down.y + down.height - 1], 260);
+  assert.equal(movesOf(await settled(page)), "D");
+});
+
+test("a thumb that lands below the pad after a slip neither quits nor retries", async (t) => {
+  for (const viewport of [
+    { width: 360, height: 740 },
+    { width: 640, height: 330 },
+  ]) {
+    const { page, fingers } = await openGame(t, "UUU", "D", { viewport });
+    const up = await page.locator("#U").boundingBox();
+    const down = await page.locator("#D").boundingBox();
+    for (const x of [up.x + 30, down.x + down.width - 30]) {
+      for (const below of [10, 20, 30]) await fingers.tap([x, down.y + down.height + below], 400);
+    }
+    assert.equal((await settled(page)).version, 1);
+  }
+});
+
+test("on a replay, quick taps count on every tile", async (t) => {
+  const way = await server.wayOf("known", 8);
+  const link = `${server.url}/#seed=known&size=8`;
+  const { page, fingers } = await openWithFingers(t);
+  await page.goto(link);
+  await fingers.tap("#start");
+  await playOut(server, page, way);
+  await page.goto(link);
+  await fingers.tap("#start");
+  await shows(page, "#which", "Replay");
+  const turns = await holdTurns(page);
+  for (const side of way) await fingers.tap(`#${side}`, 100);
+  while ((await stateOf(page)).queue.length > 0) await turns.release();
+  assert.equal(turns.sent.join(""), way);
+});
+
+test("a key or a late notice brings back a stage that was scrolled away", async (t) => {
+  const page = await open(t, server.url, { viewport: { width: 640, height: 330 } });
+  const scrolled = () => page.evaluate(() => scrollY);
+  await start(page, "UUU");
+  await page.focus("#D");
+  await page.keyboard.press("Tab");
+  assert.ok((await scrolled()) > 20);
+  await type(page, ["d"], 0);
+  assert.equal(await scrolled(), 0);
+  assert.ok(await page.evaluate(() => document.activeElement.closest("#stage") !== null));
+
+  await page.route("**/watch", (route) => route.abort());
+  await page.click("#watch-me");
+  await shows(page, "#message", "Reconnecting");
+  assert.equal(await scrolled(), 0);
 });
 
 test("a replay by keys counts in full, and a fall or a win drops what is queued", async (t) => {

@@ -101,6 +101,56 @@ test("a class types its bridge's name, and can pass it on", async (t) => {
   assert.equal((await settled(friend)).commitment, commitment);
 });
 
+async function typeName(page, text) {
+  await visit(page, server.url);
+  await page.click("#by-name summary");
+  await page.fill("#name", text);
+  await page.keyboard.press("Enter");
+  return stateOf(page);
+}
+
+test("a typed name has its spaces tidied, and one with nothing visible is refused", async (t) => {
+  const page = await open(t, server.url);
+  for (const typed of ["3학년  2반", "3학년\u3000 2반", "3학년 \u200b 2반", "3학년\u00a02반 "]) {
+    assert.equal((await typeName(page, typed)).bridge.seed, "3학년 2반");
+  }
+  for (const typed of ["\u200b", "\u3164", " \u2800\ufeff"]) {
+    assert.equal((await typeName(page, typed)).nameError, "badName");
+  }
+});
+
+test("a link that is pasted as a name opens as a link", async (t) => {
+  const page = await open(t, server.url);
+  const link = `${server.url}/#seed=monday&size=8`;
+  for (const pasted of [link, `Can you cross my bridge of 8 tiles? ${link}`, link.slice(7)]) {
+    const { bridge } = await typeName(page, pasted);
+    assert.deepEqual([bridge.seed, bridge.size], ["monday", 8]);
+  }
+  assert.equal((await typeName(page, `${server.url}/#watch=abc`)).token, "abc");
+  assert.equal((await typeName(page, `${server.url}/#seed=monday`)).nameError, "linkLacksSize");
+});
+
+test("a link's name is shown exactly, and whole", async (t) => {
+  const name = `3학년  2반 ${"긴 이름".repeat(14)}`;
+  const page = await open(t, `${server.url}/#seed=${encodeURIComponent(name)}&size=8`);
+  assert.equal(await page.innerText("#headline"), `Bridge “${name}”`);
+  assert.ok(await page.$eval("#headline", (it) => it.scrollWidth <= it.clientWidth));
+  await audit(page, "long-name");
+});
+
+test("a random seed of release 1.1 is no title, although a name like it is", async (t) => {
+  const page = await open(t, server.url);
+  for (const [fragment, headline] of [
+    ["seed=2k9x0qv7m1zt4&check=01234567&size=5", "A challenge!"],
+    ["seed=k9x0qv7m1zt4&check=01234567&size=5", "A challenge!"],
+    ["seed=classroom101&check=01234567&size=5", "Bridge “classroom101”"],
+    ["seed=room12monday&size=5", "Bridge “room12monday”"],
+  ]) {
+    await visit(page, `${server.url}/#${fragment}`);
+    assert.equal(await page.textContent("#headline"), headline);
+  }
+});
+
 test("a mistyped page leads back to the game, behind a prefix too", async (t) => {
   const url = await underPrefix(t, server);
   const page = await open(t, `${url}no/such/page`);

@@ -60,7 +60,7 @@ test("no tab erases another's game, and the start screen offers every unfinished
   assert.equal((await offered(reopened)).length, 1);
 });
 
-test("a game saved by release 1.0 is offered, and one that has expired is not", async (t) => {
+test("a game saved by release 1.0 is offered, beside one that has expired and one that is broken", async (t) => {
   const { id, commitment } = await server.create("UUUU");
   const page = await open(t, server.url);
   await page.evaluate(
@@ -73,7 +73,10 @@ test("a game saved by release 1.0 is offered, and one that has expired is not", 
     { id, commitment },
   );
   await page.reload();
-  await until(async () => `${await offered(page)}` === "Attempt 1: 0 of 4 crossed");
+  await shows(page, "#games small", "Attempt 1: 0 of 4 crossed");
+  await shows(page, "#games small", "expired");
+  await page.click("#continue");
+  assert.equal((await settled(page)).id, id);
 });
 
 test("what release 1.1 saved is kept, and its game that began a day ahead now counts", async (t) => {
@@ -147,23 +150,11 @@ test("with storage full, it warns, and keeps what it had saved", async (t) => {
     }
   });
   await click(page, "DRDRDRDRD");
-  await shows(page, "#status", "Not saved");
+  await shows(page, "#remarks", "Not saved");
   await audit(page, "unsaved");
   await page.click("#home");
   await press(page, "#continue");
   assert.equal((await settled(page)).id, game.id);
-});
-
-test("a link whose saved game has expired starts afresh", async (t) => {
-  const link = `${server.url}/#seed=stale&size=4`;
-  const page = await open(t, link);
-  await page.click("#start");
-  const old = await settled(page);
-  await server.send("DELETE", `/games/${old.id}`);
-  const tab = await openTab(page.context(), link);
-  await tab.click("#start");
-  const fresh = await settled(tab);
-  assert.deepEqual([fresh.commitment, fresh.id === old.id], [old.commitment, false]);
 });
 
 test("it plays with storage blocked", async (t) => {

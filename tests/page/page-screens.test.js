@@ -22,7 +22,7 @@ const SIZES = [
   [800, 560],
   [1366, 650],
 ];
-const STAGE = `h1, header button, #which, #headline, #advice:not(.unseen), #message, #countdown, #resend,
+const STAGE = `h1, header button, #which, #headline, #advice, #remarks, #message, #countdown, #resend,
   #scene, #length > *, #status, #verdict, #pad button, #actions button`;
 
 /** Runs in the page. Returns what is wrong, and where each control is. */

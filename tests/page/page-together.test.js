@@ -175,7 +175,7 @@ test("falls past those that are kept are marked as left out", async (t) => {
   assert.ok(await page.$eval("#shared", (text) => text.scrollHeight <= text.clientHeight));
 });
 
-test("beside a share sheet there is a way to copy, and without either the text is selected", async (t) => {
+test("beside a share sheet there is a way to copy, and it works on plain HTTP too", async (t) => {
   const addSheet = () => {
     navigator.share = ({ text }) => {
       if (window.offered) return Promise.reject(new DOMException("open", "InvalidStateError"));
@@ -199,11 +199,21 @@ test("beside a share sheet there is a way to copy, and without either the text i
   await click(page, "U");
   assert.equal(await page.isVisible("#sheet"), false);
 
-  const plain = await open(t, `http://${PLAIN_HOST}:${server.port}`);
-  await start(plain, "UUU");
+  const plain = await openTab(page.context(), `http://${PLAIN_HOST}:${server.port}`);
+  await start(plain, "UUUU");
   await plain.click("#challenge");
-  await shows(plain, "#sheet-title", "Copy this");
-  assert.match(await plain.evaluate(() => `${getSelection()}`), /^Can you.*size=3$/s);
+  await press(plain, "#copy");
+  await shows(plain, "#sheet-title", "Copied");
+  await page.bringToFront();
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^Can you.*\n.*size=4$/);
+
+  await plain.evaluate(() => {
+    document.execCommand = () => false;
+  });
+  await press(plain, "#copy");
+  await shows(plain, "#sheet-title", "would not copy");
+  assert.match(await plain.evaluate(() => `${getSelection()}`), /^Can you.*size=4$/s);
+  await audit(plain, "copy-refused");
   await plain.keyboard.press("u");
   assert.equal((await settled(plain)).version, 0);
 });
@@ -284,6 +294,51 @@ test("a watcher is warned, follows live, rests while hidden, and sees the end", 
   await shows(watcher, "#advice", "crossed in 2 attempts");
   await audit(watcher, "watched");
   assert.deepEqual([...new Set(asked)], ["GET"]);
+});
+
+/** Begins the bridge of that date, and returns the page and its link for watchers. */
+async function beginWatchedDaily(t, date) {
+  const player = await open(t, server.url);
+  await player.clock.setFixedTime(`${date}T12:00:00`);
+  await player.click("#play-today");
+  await settled(player);
+  return { player, link: linkIn(await sharedBy(player, "#watch-me")) };
+}
+
+test("a watch link says which bridge it shows, and a game on that bridge is then a replay", async (t) => {
+  const way = await server.wayOf("2027-11-01", 10);
+  const { player, link } = await beginWatchedDaily(t, "2027-11-01");
+  await playOut(server, player, way);
+  const watcher = await open(t, link);
+  await watcher.clock.setFixedTime("2027-11-01T12:00:00");
+  await shows(watcher, "#which", "Today’s bridge");
+  await audit(watcher, "warned-of-today");
+  await watcher.click("#watch");
+  await shows(watcher, "#headline", "Success");
+  await watcher.click("#home");
+  await shows(watcher, "#today", "You have watched this bridge");
+  await press(watcher, "#play-today");
+  await playOut(server, watcher, way);
+  assert.match(await sharedBy(watcher, "#share"), /Replay\nSuccess in 1 attempt/);
+  assert.equal(await watcher.textContent("#played"), "0");
+});
+
+test("watching a friend makes a begun game a replay, and watching oneself does not", async (t) => {
+  const way = await server.wayOf("2027-11-02", 10);
+  const { player, link } = await beginWatchedDaily(t, "2027-11-02");
+  const friend = await open(t, link);
+  await friend.click("#play-first");
+  await shows(friend, "#headline", "Tile 1 of 10");
+  await click(player, way[0]);
+  for (const page of [player, friend]) {
+    const tab = await openTab(page.context(), link);
+    await tab.click("#watch");
+    await shows(tab, "#headline", "Tile 2 of 10");
+  }
+  await click(player, way[1]);
+  await click(friend, way[0]);
+  assert.doesNotMatch(await player.textContent("#which"), /Replay/);
+  assert.match(await friend.textContent("#which"), /Replay/);
 });
 
 test("windows without the focus poll, and so leave connections for a player", async (t) => {

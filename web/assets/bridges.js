@@ -7,8 +7,9 @@ import { DAILY_SIZE, isDate } from "./daily.js";
  * @property {number} size
  * @property {string} seed
  * @property {string} [check] how its commitment begins
+ * @property {boolean} [isNamed] a person wrote the seed
  *
- * @typedef {{size: number, seed?: string}} Seeded a game of release 1.0 has no seed
+ * @typedef {{size: number, seed?: string, isNamed?: boolean}} Seeded a game of release 1.0 has no seed
  */
 
 export const SHORTEST = 3;
@@ -16,6 +17,8 @@ export const LONGEST = 20;
 
 const LONGEST_NAME = 64;
 const RANDOM_SEED = /^random-[0-9a-z]+$/;
+// Release 1.1 drew 64 bits, and wrote them in base 36 with no prefix.
+const BARE_RANDOM_SEED = /^([0-9a-z]{11,12}|[1-3][0-9a-z]{12})$/;
 
 /**
  * It is seeded, so that it can be sent to a friend.
@@ -30,7 +33,15 @@ export function randomBridge(size) {
 /** @param {string} name */
 export function isValidName(name) {
   const characters = [...name.normalize("NFC")].length;
-  return characters >= 1 && characters <= LONGEST_NAME && !/\p{Cc}/u.test(name);
+  return fold(name) !== "" && characters <= LONGEST_NAME && !/\p{Cc}/u.test(name);
+}
+
+/**
+ * The server tells one space from two, and a class that types a name does not. U+2800 is a blank too.
+ * @param {string} typed
+ */
+export function tidyName(typed) {
+  return typed.replace(/[\s\u2800][\s\u2800\p{Default_Ignorable_Code_Point}]*/gu, " ").trim();
 }
 
 /**
@@ -61,6 +72,15 @@ export function dateOf({ size, seed = "" }) {
 }
 
 /**
+ * A name may have the form of a bare random seed, but it seldom has a letter after a digit.
+ * @param {Seeded} bridge
+ */
+function isRandom({ seed, isNamed }) {
+  if (seed === undefined || RANDOM_SEED.test(seed)) return true;
+  return !isNamed && BARE_RANDOM_SEED.test(seed) && /\d[a-z]/.test(seed);
+}
+
+/**
  * @param {Seeded} bridge
  * @param {string} today
  * @returns {"today" | "past" | "future" | "named" | "random"}
@@ -69,5 +89,5 @@ export function kindOf(bridge, today) {
   const date = dateOf(bridge);
   if (date === today) return "today";
   if (date) return date < today ? "past" : "future";
-  return bridge.seed === undefined || RANDOM_SEED.test(bridge.seed) ? "random" : "named";
+  return isRandom(bridge) ? "random" : "named";
 }

@@ -3,22 +3,19 @@
 /** @import { Entry } from "./saved.js" */
 /** @import { State } from "./state.js" */
 /** @import { Say } from "./text.js" */
-import { kindOf } from "./bridges.js";
-import { statistics, timeToNextDay } from "./daily.js";
+import { dateOf } from "./bridges.js";
+import { countsForDate, statistics, timeToNextDay, todaysResult } from "./daily.js";
 import { element, setChildren, setText } from "./dom.js";
+import { latestFirst } from "./saved.js";
+import { phaseOf } from "./state.js";
 import { sayBridge, sayResult } from "./wording.js";
-
-/** @param {State} state */
-function todaysResult({ days, today }) {
-  return days.find(({ day }) => day === today);
-}
 
 /**
  * @param {State} state
  * @param {Entry} entry
  */
 function isTodaysGame({ today }, entry) {
-  return kindOf(entry, today) === "today" && !entry.isReplay;
+  return countsForDate(entry) && dateOf(entry) === today;
 }
 
 /**
@@ -36,7 +33,8 @@ export function drawNextBridge(say, state) {
  */
 function sayToday(say, state) {
   const result = todaysResult(state);
-  if (!result) return say("dailyAdvice");
+  if (!result)
+    return say(state.watchedDays.includes(state.today) ? "watchedAdvice" : "dailyAdvice");
   return state.screen === "start" ? sayResult(say, result) : "";
 }
 
@@ -45,8 +43,8 @@ function sayToday(say, state) {
  * @param {State} state
  */
 function drawDaily(say, state) {
-  const { screen, days, today, unfinished, entry, game } = state;
-  const hasFinishedDaily = Boolean(entry?.day && game?.reveal);
+  const { screen, days, unfinished, entry } = state;
+  const hasFinishedDaily = entry?.day !== undefined && phaseOf(state) === "over";
   const hasResult = todaysResult(state) !== undefined;
   const hasBegun = unfinished.some((other) => isTodaysGame(state, other));
   element("daily").hidden = screen !== "start" && !hasFinishedDaily;
@@ -55,14 +53,14 @@ function drawDaily(say, state) {
   element("play-today").hidden = hasResult;
   element("share-today").hidden = !hasResult || screen !== "start";
   element("statistics").hidden = days.length === 0;
-  for (const [id, value] of Object.entries(statistics(days, today))) {
+  for (const [id, value] of Object.entries(statistics(state))) {
     setText(element(id), `${value}`);
   }
 }
 
 function makeRow() {
   const row = document.createElement("li");
-  for (const name of ["resume", "remove"]) {
+  for (const name of ["resume", "undo", "remove"]) {
     const button = document.createElement("button");
     button.name = name;
     button.className = "quiet";
@@ -76,33 +74,50 @@ function makeRow() {
  * @param {Say} say
  * @param {State} state
  * @param {Entry} entry
- * @param {HTMLElement} row
  */
-function drawRow(say, { today, language }, entry, row) {
-  const [resume, remove] = row.querySelectorAll("button");
-  const [title, details] = resume.children;
-  const name = sayBridge(say, entry, today);
+function sayFacts(say, { language }, entry) {
+  /** @type {Intl.DateTimeFormatOptions} */
+  const style = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
   const facts = [say("progress", entry.attempts, entry.crossed, entry.size)];
-  if (entry.begunAt) {
-    /** @type {Intl.DateTimeFormatOptions} */
-    const style = { weekday: "short", hour: "numeric", minute: "2-digit" };
-    facts.push(say("begunAt", new Date(entry.begunAt).toLocaleString(language, style)));
-  }
-  resume.value = entry.id;
-  remove.value = entry.id;
-  setText(title, name);
-  setText(details, facts.join(" · "));
-  setText(remove, say("remove"));
-  remove.setAttribute("aria-label", `${say("remove")}: ${name}`);
+  if (entry.foundExpiredAt) facts.push(say("expired"));
+  else facts.push(say("keptUntil", new Date(entry.expires_at).toLocaleString(language, style)));
+  return facts.join(" · ");
 }
 
 /**
- * Today's game is on its own card. It cannot be removed, since a fresh start would hide its falls.
+ * A game that counts for a date cannot be removed, since a fresh start would hide its falls.
+ * @param {Say} say
+ * @param {State} state
+ * @param {Entry} entry
+ * @param {HTMLElement} row
+ */
+function drawRow(say, state, entry, row) {
+  const [resume, undo, remove] = row.querySelectorAll("button");
+  const [title, details] = resume.children;
+  const name = sayBridge(say, entry, state.today);
+  const isRemoved = !state.unfinished.includes(entry);
+  const removeLabel = say(isRemoved ? "removed" : "remove");
+  for (const button of [resume, undo, remove]) button.value = entry.id;
+  row.classList.toggle("removed", isRemoved);
+  setText(title, name);
+  setText(details, sayFacts(say, state, entry));
+  setText(undo, say("undo", name));
+  undo.hidden = !isRemoved;
+  setText(remove, removeLabel);
+  remove.hidden = countsForDate(entry);
+  remove.setAttribute("aria-label", `${removeLabel}: ${name}`);
+  remove.setAttribute("aria-disabled", `${isRemoved}`);
+}
+
+/**
+ * Today's game is on its own card.
  * @param {Say} say
  * @param {State} state
  */
 function drawUnfinished(say, state) {
-  const entries = state.unfinished.filter((entry) => entry.size && !isTodaysGame(state, entry));
+  const { unfinished, removed = [] } = state;
+  const listed = unfinished.filter((entry) => entry.size && !isTodaysGame(state, entry));
+  const entries = [...listed, ...removed].sort(latestFirst);
   element("unfinished").hidden = state.screen !== "start" || entries.length === 0;
   const rows = setChildren(element("games"), entries.length, makeRow);
   for (const [index, entry] of entries.entries()) drawRow(say, state, entry, rows[index]);

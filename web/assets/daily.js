@@ -1,6 +1,7 @@
 // The calendar of the daily bridge, whose seed is the player's local date.
 
 /** @import { Entry } from "./saved.js" */
+/** @typedef {{days: Entry[], unfinished: Entry[], today: string}} Calendar */
 
 export const DAILY_SIZE = 10;
 
@@ -56,22 +57,43 @@ function lengthOfRunEndingOn(wonDates, last) {
   return length;
 }
 
+/** @param {Entry} entry */
+export function countsForDate({ day, isReplay, foundExpiredAt }) {
+  return day !== undefined && !isReplay && !foundExpiredAt;
+}
+
 /**
- * A streak is a run of dates whose bridges were crossed. Today breaks it only by a quit, and a date that
- * was crossed ahead of time joins it when it comes.
- * @param {Entry[]} days
- * @param {string} today
+ * A streak is a run of dates whose bridges were crossed. A date that can still be won does not break it:
+ * that is today, or one whose game goes on. A date that was crossed ahead of time joins it when it comes.
+ * @param {Calendar} calendar
  */
-export function statistics(days, today) {
+function currentStreak({ days, unfinished, today }) {
+  const results = new Map(days.map(({ day, status }) => [day, status]));
+  const openDates = [today, ...unfinished.filter(countsForDate).map(({ day }) => day)];
+  let streak = 0;
+  for (let date = today; ; date = addDays(date, -1)) {
+    const isOpen = !results.has(date) && openDates.includes(date);
+    if (results.get(date) === "won") streak++;
+    else if (!isOpen) return streak;
+  }
+}
+
+/** @param {Calendar} calendar */
+export function todaysResult({ days, today }) {
+  return days.find(({ day }) => day === today);
+}
+
+/** @param {Calendar} calendar */
+export function statistics(calendar) {
+  const { days, today } = calendar;
   const wins = days.filter(({ status }) => status === "won");
   const wonDates = new Set(wins.map(({ day }) => day));
-  const hasPlayedToday = days.some(({ day }) => day === today);
-  const streak = lengthOfRunEndingOn(wonDates, hasPlayedToday ? today : addDays(today, -1));
+  const streak = currentStreak(calendar);
 
   const runs = wins.map(({ day = today }) =>
     day > today ? 0 : lengthOfRunEndingOn(wonDates, day),
   );
-  const best = Math.max(0, ...runs);
+  const best = Math.max(streak, ...runs);
 
   const fewest = wins.length > 0 ? Math.min(...wins.map(({ attempts }) => attempts)) : "–";
   return { streak, best, played: days.length, wins: wins.length, fewest };

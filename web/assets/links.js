@@ -6,7 +6,7 @@
 /** @import { Key } from "./text.js" */
 import { isValidName, LONGEST, SHORTEST } from "./bridges.js";
 
-/** @typedef {{bridge?: Bridge, token?: string, fault?: Key}} Link it has one of the three */
+/** @typedef {{bridge?: Bridge, token?: string, fault?: Key}} Link a token may come with its bridge */
 
 const NAMES = ["seed", "size", "check", "watch"];
 
@@ -19,20 +19,30 @@ function linkTo(data) {
 }
 
 /**
- * The size comes last, so that a link which is cut short is never a link to another bridge.
+ * The size comes last, so that a link which is cut short is never a link to another bridge. The check
+ * shows a friend if the seed has come to give another, as it does after a restart of the memory store.
  * @param {Entry} entry
  */
-export function bridgeLink({ seed = "", commitment, size }) {
-  return linkTo({ seed, check: commitment.slice(0, 8), size: `${size}` });
+function bridgeData({ seed = "", commitment, size }) {
+  return { seed, check: commitment.slice(0, 8), size: `${size}` };
 }
 
-/** @param {string} token */
-export function watchLink(token) {
-  return linkTo({ watch: token });
+/** @param {Entry} entry */
+export function bridgeLink(entry) {
+  return linkTo(bridgeData(entry));
 }
 
 /**
- * @param {string} text a query and a fragment, each with its first character
+ * @param {string} token
+ * @param {Entry} entry
+ */
+export function watchLink(token, entry) {
+  if (!entry.seed) return linkTo({ watch: token });
+  return linkTo({ watch: token, ...bridgeData(entry) });
+}
+
+/**
+ * @param {string} text a link, or its query and fragment
  * @returns {[name: string, value: string][]} in their order, with the names in lower case
  */
 function readParameters(text) {
@@ -57,7 +67,8 @@ function leadingPart(value, pattern) {
 }
 
 /**
- * A name can hold anything, so only what is seldom a part of one is taken from its end.
+ * A name can hold anything, so only what is seldom a part of one is taken from its end. A name that
+ * does end in punctuation is safe if `size` comes after it.
  * @param {string} name
  * @returns {string}
  */
@@ -86,22 +97,42 @@ function readBridge(parameters) {
   const size = Number(leadingPart(values.size, /^\d+/));
   if (!(size >= SHORTEST && size <= LONGEST)) return { fault: "linkHasBadSize" };
   const check = leadingPart(values.check ?? "", /^[0-9a-z]+/i)?.toLowerCase();
-  return { bridge: { size, seed, check } };
+  // The page's own links all have a check, so one without it was written by hand.
+  return { bridge: { size, seed, check, isNamed: !check } };
 }
 
-/** @returns {Link | undefined} what the address asks for, if anything */
-export function readLink() {
-  const parameters = readParameters(location.search + location.hash);
-  const hasOurs = parameters.some(([name]) => NAMES.includes(name));
-  // A query that is not ours is a tracker's, but a fragment is what is left of a link.
-  if (!hasOurs) return location.hash.length > 1 ? { fault: "damaged" } : undefined;
+/**
+ * @param {string} text
+ * @returns {Link | undefined} nothing, if it has none of our parameters
+ */
+function readLink(text) {
+  const parameters = readParameters(text);
+  if (!parameters.some(([name]) => NAMES.includes(name))) return undefined;
 
   const { watch } = Object.fromEntries(parameters);
   if (watch === undefined) return readBridge(parameters);
   const token = leadingPart(watch, /^[\w-]{1,200}/);
-  return token ? { token } : { fault: "damaged" };
+  if (!token) return { fault: "damaged" };
+  return { token, bridge: readBridge(parameters).bridge };
+}
+
+/** @returns {Link | undefined} what the address asks for, if anything */
+export function readAddress() {
+  const link = readLink(location.search + location.hash);
+  // A query that is not ours is a tracker's, but a fragment is what is left of a link.
+  if (!link && location.hash.length > 1) return { fault: "damaged" };
+  return link;
+}
+
+/**
+ * @param {string} text it may be the whole of a message that was shared
+ * @returns {Link | undefined} nothing, if the text is no link
+ */
+export function readPastedLink(text) {
+  if (!/https?:\/\/|[#?](seed|size|watch)=/i.test(text)) return undefined;
+  return readLink(text) ?? { fault: "linkLacksName" };
 }
 
 export function clearLink() {
-  if (location.search || location.hash) history.replaceState(null, "", location.pathname);
+  if (location.search || location.hash) history.replaceState(history.state, "", location.pathname);
 }

@@ -1,36 +1,61 @@
 // Joins the state to the view, says what each control does, and chooses the first screen.
 
-import { isValidName, randomBridge } from "./bridges.js";
-import { DAILY_SIZE, localDate } from "./daily.js";
+/** @import { Link } from "./links.js" */
+import { hasGoneBackToStart, putStartScreenBehind } from "./back.js";
+import { isValidName, randomBridge, tidyName } from "./bridges.js";
+import { DAILY_SIZE, localDate, todaysResult } from "./daily.js";
 import { element, inputElement } from "./dom.js";
 import { listen } from "./input.js";
-import { clearLink, readLink } from "./links.js";
-import { dropExpiredGames, goHome, play, removeGame, resume, start } from "./play.js";
+import { readAddress, readPastedLink } from "./links.js";
+import { play, resume, start } from "./play.js";
 import { loadCurrent, loadLanguage, loadSize, saveLanguage, saveSize } from "./saved.js";
 import { client, enter, loadSavedGames, runUntilLeft } from "./screens.js";
 import { copyShared, sendShared, shareChallenge, shareResult, shareWatchLink } from "./share.js";
-import { onChange, state, update } from "./state.js";
+import { removeGame, showStartScreen, undoRemoval } from "./start.js";
+import { gameToContinue, leadsToToday, onChange, state, update } from "./state.js";
 import { browserLanguage } from "./text.js";
 import { drawCountdowns, render } from "./view.js";
 import { refollow, startWatching } from "./watch.js";
 
 const TICK_MS = 250;
 
+/** @param {Link} link one that has no fault */
+function showLink({ token, bridge }) {
+  enter(token ? "warned" : "invited", { token, bridge });
+}
+
 async function openAddress() {
-  const link = readLink();
+  const link = readAddress();
   const current = loadCurrent();
-  if (link?.token) {
-    enter("warned", { token: link.token });
-  } else if (link?.bridge) {
-    enter("invited", { bridge: link.bridge });
-  } else if (link?.fault) {
-    clearLink();
-    enter("start", { notice: { key: link.fault } });
-  } else if (current?.id) {
-    await resume(current);
-  } else {
-    enter("start");
-  }
+  if (link?.fault) showStartScreen({ key: link.fault });
+  else if (link) showLink(link);
+  else if (current?.id && !hasGoneBackToStart()) await resume(current);
+  else showStartScreen();
+}
+
+/** After Home, the start screen is showing already, so Back goes on to the page before it. */
+function onHistoryMoved() {
+  if (!hasGoneBackToStart()) return;
+  if (state.screen === "start") history.back();
+  else showStartScreen();
+}
+
+function startChosen() {
+  return start(state.bridge ?? randomBridge(state.size));
+}
+
+function startToday() {
+  return start({ size: DAILY_SIZE, seed: localDate() });
+}
+
+function playAgain() {
+  if (leadsToToday(state)) return startToday();
+  return start(randomBridge(state.bridge?.size ?? state.size));
+}
+
+async function continueLatest() {
+  const entry = gameToContinue(state);
+  if (entry) await resume(entry);
 }
 
 function switchLanguage() {
@@ -47,16 +72,17 @@ function resendNow() {
 
 /** @type {Record<string, () => Promise<void> | void>} */
 const BUTTONS = {
-  home: goHome,
+  home: () => showStartScreen(),
   language: switchLanguage,
   resend: resendNow,
-  start: () => start(state.bridge ?? randomBridge(state.size)),
-  again: () => start(randomBridge(state.bridge?.size ?? state.size)),
-  continue: () => resume(state.unfinished[0]),
+  start: startChosen,
+  again: playAgain,
+  continue: continueLatest,
   watch: startWatching,
   share: () => shareResult(state.entry),
-  "play-today": () => start({ size: DAILY_SIZE, seed: localDate() }),
-  "share-today": () => shareResult(state.days.find(({ day }) => day === state.today)),
+  "play-first": startChosen,
+  "play-today": startToday,
+  "share-today": () => shareResult(todaysResult(state)),
   challenge: shareChallenge,
   "watch-me": shareWatchLink,
   send: sendShared,
@@ -68,9 +94,10 @@ const BUTTONS = {
 async function onListClick({ target }) {
   const button = target instanceof Element ? target.closest("button") : null;
   const entry = state.unfinished.find(({ id }) => id === button?.value);
-  if (!entry) return;
-  if (button?.name === "remove") removeGame(entry.id);
-  else await resume(entry);
+  const removed = state.removed?.find(({ id }) => id === button?.value);
+  if (entry && button?.name === "resume") await resume(entry);
+  if (entry && button?.name === "remove") removeGame(entry);
+  if (removed && button?.name === "undo") undoRemoval(removed);
 }
 
 function onSizeChosen() {
@@ -82,9 +109,19 @@ function onSizeChosen() {
 /** @param {SubmitEvent} event */
 function onNameGiven(event) {
   event.preventDefault();
-  const seed = inputElement("name").value.trim();
-  if (isValidName(seed)) enter("invited", { bridge: { size: state.size, seed }, isTyped: true });
-  else update({ nameError: "badName" });
+  const seed = tidyName(inputElement("name").value);
+  const link = readPastedLink(seed);
+  if (link?.fault) {
+    update({ nameError: link.fault });
+  } else if (link) {
+    putStartScreenBehind();
+    showLink(link);
+  } else if (isValidName(seed)) {
+    putStartScreenBehind();
+    enter("invited", { bridge: { size: state.size, seed, isNamed: true }, isTyped: true });
+  } else {
+    update({ nameError: "badName" });
+  }
 }
 
 /** @param {KeyboardEvent} event */
@@ -112,6 +149,9 @@ function listenToControls() {
 }
 
 function listenToBrowser() {
+  // The browser would put back the scrolling of a screen that is no longer there.
+  history.scrollRestoration = "manual";
+  window.addEventListener("popstate", onHistoryMoved);
   window.addEventListener("hashchange", () => runUntilLeft(openAddress()));
   window.addEventListener("storage", () => update(loadSavedGames()));
   window.addEventListener("pageshow", () => update(loadSavedGames()));
@@ -130,4 +170,3 @@ onChange(render);
 listenToControls();
 listenToBrowser();
 runUntilLeft(openAddress());
-dropExpiredGames();

@@ -2,15 +2,22 @@
 
 /** @import { Bridge } from "./bridges.js" */
 /** @import { Answer, Game } from "./client.js" */
-/** @import { Origin } from "./saved.js" */
+/** @import { Entry, Origin } from "./saved.js" */
 /** @import { Notice, State } from "./state.js" */
 /** @import { Press } from "./turns.js" */
-import { isSameBridge } from "./bridges.js";
-import { Client } from "./client.js";
+import { isSameBridge, kindOf } from "./bridges.js";
 import { clearLink } from "./links.js";
 import { checkReveal } from "./proof.js";
 import * as saved from "./saved.js";
-import { client, enter, loadSavedGames, runUntilLeft, screenSignal } from "./screens.js";
+import {
+  client,
+  enter,
+  loadSavedGames,
+  quietClient,
+  runUntilLeft,
+  screenSignal,
+} from "./screens.js";
+import { showStartScreen } from "./start.js";
 import { state, update } from "./state.js";
 import { counts } from "./turns.js";
 
@@ -33,11 +40,9 @@ function showGame(origin, game, changes) {
   const isSaved = saved.saveGame(entry);
   saved.saveCurrent(entry);
   const bridge = { size: game.size, seed: entry.seed ?? "" };
-  update({ bridge, game, entry, isUnsaved: !isSaved, notice: undefined, ...changes });
-  if (!game.reveal) return;
-  update(loadSavedGames());
-  if (!isSaved) update({ notice: { key: "resultUnsaved" } });
-  showProof(game, entry.commitment);
+  const shown = { bridge, game, entry, isUnsaved: !isSaved, notice: undefined, news: undefined };
+  update({ ...loadSavedGames(), ...shown, ...changes });
+  if (game.reveal) showProof(game, entry.commitment);
 }
 
 /**
@@ -98,11 +103,23 @@ function readSavedGame(origin) {
   return client.read(origin.id, screenSignal());
 }
 
+/**
+ * The result needs no server. One that still has the game adds its map and its proof.
+ * @param {Entry} result
+ */
+async function showResult(result) {
+  enter("game", { bridge: { size: result.size, seed: result.seed ?? "" }, entry: result });
+  const { game } = await quietClient.read(result.id, screenSignal());
+  if (game) showGame(result, game);
+}
+
 /** @param {Origin} origin */
 export async function resume(origin) {
   clearLink();
   saved.saveCurrent(origin);
-  takeAnswer(origin, await readSavedGame(origin));
+  const result = saved.resultOf(origin);
+  if (result) await showResult(result);
+  else takeAnswer(origin, await readSavedGame(origin));
 }
 
 /**
@@ -116,22 +133,22 @@ function noticeOfRefusal({ code, retryAfter }) {
 
 /**
  * @param {Bridge} bridge
- * @param {boolean} isInvited whether a refusal is to lead back to the bridge's invitation
+ * @param {Entry[]} news the game on that bridge that has expired, if there was one
+ * @returns {Promise<Notice | undefined>} why the server refused, if it did
  */
-async function create(bridge, isInvited) {
-  enter("game", { bridge });
-  const answer = await client.create(bridge.size, bridge.seed, screenSignal());
-  if (!answer.game) {
-    const notice = noticeOfRefusal(answer);
-    if (isInvited) enter("invited", { bridge, notice });
-    else enter("start", { notice });
-    return;
-  }
+async function create(bridge, news) {
+  enter("game", { bridge, news });
+  const { size, seed, isNamed, check = "" } = bridge;
+  const answer = await client.create(size, seed, screenSignal());
+  if (!answer.game) return noticeOfRefusal(answer);
+
   const { id, commitment } = answer.game;
   const isReplay = saved.wasRevealed(commitment);
+  for (const expired of news) saved.forget(expired.id);
   clearLink();
-  showGame({ id, commitment, seed: bridge.seed, begunAt: Date.now(), isReplay }, answer.game);
-  if (!commitment.startsWith(bridge.check ?? "")) update({ notice: { key: "otherBridge" } });
+  showGame({ id, commitment, seed, isNamed, isReplay }, answer.game, { news });
+  if (!commitment.startsWith(check)) update({ notice: { key: "otherBridge" } });
+  return undefined;
 }
 
 /**
@@ -139,7 +156,7 @@ async function create(bridge, isInvited) {
  * @param {Bridge} bridge
  */
 export async function start(bridge) {
-  const isInvited = state.screen === "invited";
+  const isChosen = bridge === state.bridge || kindOf(bridge, state.today) !== "random";
   const begun = saved.unfinishedGames().find((entry) => isSameBridge(entry, bridge));
   if (begun) {
     const answer = await readSavedGame(begun);
@@ -148,33 +165,10 @@ export async function start(bridge) {
       takeAnswer(begun, answer);
       return;
     }
-    saved.forget(begun.id);
   }
-  await create(bridge, isInvited);
-}
-
-/** An unfinished game stays saved, and the start screen offers it. */
-export function goHome() {
-  clearLink();
-  saved.saveCurrent(null);
-  enter("start");
-}
-
-/** @param {string} id */
-export function removeGame(id) {
-  saved.forget(id);
-  update(loadSavedGames());
-}
-
-/** Asks after the saved games that look expired, since this device's clock may be wrong. */
-export async function dropExpiredGames() {
-  const quietClient = new Client(document.baseURI);
-  const never = new AbortController().signal;
-  for (const entry of saved.unfinishedGames()) {
-    if (Date.parse(entry.expires_at) > Date.now()) continue;
-    const { game, code } = await quietClient.read(entry.id, never);
-    if (game) saved.saveGame(saved.describeGame(entry, game));
-    if (code === "game_not_found") saved.forget(entry.id);
-    update(loadSavedGames());
-  }
+  const notice = await create(bridge, begun ? [begun] : []);
+  if (!notice) return;
+  // After a refusal, Start must try the same bridge again, unless any bridge would do.
+  if (isChosen) enter("invited", { bridge, notice });
+  else showStartScreen(notice);
 }

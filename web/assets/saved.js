@@ -13,7 +13,8 @@ import { countCrossed } from "./turns.js";
  * @property {string} id
  * @property {string} commitment as it was first seen
  * @property {string} [seed]
- * @property {number} [begunAt]
+ * @property {boolean} [isNamed] a person wrote the seed
+ * @property {number} [foundExpiredAt] when the server said that it no longer has the game
  * @property {string} [day] the date for which the game's result counts, unless it is a replay
  * @property {boolean} [isReplay] this browser had been shown the way across already
  * @property {number} [tried] the furthest tile ever stepped on
@@ -29,7 +30,7 @@ const PREFIX = `bridge-game:${location.pathname}:`;
 // Release 1.0 kept one game under this name, as an Origin alone.
 const OLD_GAME = "game";
 
-const REVEALED_LIMIT = 500;
+const LIST_LIMIT = 500;
 
 /**
  * Storage may be blocked, and what is in it may be broken.
@@ -116,10 +117,21 @@ export function saveCurrent(origin) {
   save("sessionStorage", "game", origin);
 }
 
-/** @returns {Entry[]} latest first; one of release 1.0 has no size until it has been read again */
+/**
+ * The id settles a tie, so that a row never changes its place.
+ * @param {Entry} one
+ * @param {Entry} other
+ */
+export function latestFirst(one, other) {
+  const difference = Date.parse(other.expires_at) - Date.parse(one.expires_at);
+  return difference || one.id.localeCompare(other.id);
+}
+
+/** @returns {Entry[]} one of release 1.0 has no size until it has been read again */
 export function unfinishedGames() {
-  const entries = loadEntries("game");
-  return entries.sort((a, b) => Date.parse(b.expires_at) - Date.parse(a.expires_at));
+  // Release 1.1 gave no day to a game that began before its date.
+  const entries = loadEntries("game").map((entry) => ({ ...entry, day: dayOf(entry, entry.size) }));
+  return entries.sort(latestFirst);
 }
 
 /** @returns {Entry[]} the first finished game of each date's bridge */
@@ -138,16 +150,67 @@ export function forget(id) {
   forgetOldGame(id);
 }
 
-/** @returns {string[]} the commitments of the last bridges that were revealed here */
-function revealedBridges() {
-  const revealed = load("localStorage", "revealed");
-  return Array.isArray(revealed) ? revealed : [];
+/**
+ * @param {"revealed" | "watched-days" | "tokens"} name
+ * @returns {string[]}
+ */
+function loadList(name) {
+  const list = load("localStorage", name);
+  return Array.isArray(list) ? list : [];
+}
+
+/**
+ * @param {"revealed" | "watched-days" | "tokens"} name
+ * @param {string} item
+ */
+function addToList(name, item) {
+  const others = loadList(name).filter((other) => other !== item);
+  save("localStorage", name, [...others, item].slice(-LIST_LIMIT));
 }
 
 /** @param {string} commitment */
 export function wasRevealed(commitment) {
   const isDaily = finishedDays().some((entry) => entry.commitment === commitment);
-  return isDaily || revealedBridges().includes(commitment);
+  return isDaily || loadList("revealed").includes(commitment);
+}
+
+/** @returns {string[]} the dates whose bridges this browser has watched */
+export function watchedDays() {
+  return loadList("watched-days");
+}
+
+/** @param {string} token one for a game of this browser's own, which it may watch without harm */
+export function noteOwnToken(token) {
+  addToList("tokens", token);
+}
+
+/**
+ * Makes a replay of every game on a watched bridge, whether it has begun or is still to come.
+ * @param {string} token
+ * @param {string} commitment
+ * @param {string} [date] of that bridge, if it is known to be a daily one
+ */
+export function noteWatched(token, commitment, date) {
+  if (loadList("tokens").includes(token)) return;
+  addToList("revealed", commitment);
+  if (date) addToList("watched-days", date);
+  for (const entry of unfinishedGames()) {
+    if (entry.commitment === commitment) saveUnfinished({ ...entry, isReplay: true });
+  }
+}
+
+/** @param {Origin & {status?: string}} game */
+export function isOver({ status }) {
+  return status === "won" || status === "quit";
+}
+
+/**
+ * @param {Origin} origin
+ * @returns {Entry | undefined} the game's result, if this browser has it
+ */
+export function resultOf(origin) {
+  if (isOver(origin)) return /** @type {Entry} */ (origin);
+  return finishedDays().find(({ id }) => id === origin.id);
 }
 
 /**
@@ -169,10 +232,14 @@ export function describeGame(origin, game) {
   const { id, size, status, attempts, falls, steps, expires_at } = game;
   const day = dayOf(origin, size);
   const firstResult = day && load("localStorage", `day:${day}`);
-  const isReplay = origin.isReplay || Boolean(firstResult && firstResult.id !== id);
+  const hasOtherResult = Boolean(firstResult) && firstResult.id !== id;
+  // Another tab may have watched the bridge since this one read the game.
+  const savedAsReplay = load("localStorage", `game:${id}`)?.isReplay;
+  const isReplay = Boolean(origin.isReplay || savedAsReplay || hasOtherResult);
   const tried = Math.max(origin.tried ?? 0, steps.length, ...(falls ?? []));
   const crossed = countCrossed(game);
-  return { ...origin, day, isReplay, size, status, attempts, falls, expires_at, tried, crossed };
+  const summary = { size, status, attempts, falls, expires_at };
+  return { ...origin, ...summary, day, isReplay, tried, crossed, foundExpiredAt: undefined };
 }
 
 /** @param {Entry} entry */
@@ -187,8 +254,7 @@ function saveFinished(entry) {
   forget(entry.id);
   let isSaved = true;
   if (entry.day && !entry.isReplay) isSaved = save("localStorage", `day:${entry.day}`, entry);
-  const others = revealedBridges().filter((commitment) => commitment !== entry.commitment);
-  save("localStorage", "revealed", [...others, entry.commitment].slice(-REVEALED_LIMIT));
+  addToList("revealed", entry.commitment);
   return isSaved;
 }
 
@@ -197,6 +263,5 @@ function saveFinished(entry) {
  * @returns {boolean} whether the game, or the day's result, has been saved
  */
 export function saveGame(entry) {
-  const isOver = entry.status === "won" || entry.status === "quit";
-  return isOver ? saveFinished(entry) : saveUnfinished(entry);
+  return isOver(entry) ? saveFinished(entry) : saveUnfinished(entry);
 }

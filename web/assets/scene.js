@@ -1,6 +1,5 @@
 // Draws the bridge and the player on it. Each look has a mark as well as a colour.
 
-/** @import { Game } from "./client.js" */
 /** @import { State } from "./state.js" */
 import { element, setChildren, setText } from "./dom.js";
 import { shownGame } from "./turns.js";
@@ -51,13 +50,15 @@ function lookOf(state, tile, side) {
 }
 
 /**
- * @param {Game | undefined} game
+ * @param {State} state
  * @returns {{column: number, row: number}} column 0 is the near bank; on a bank the row is 0.5
  */
-function placeOfPlayer(game) {
+function placeOfPlayer(state) {
+  const { game } = shownGame(state);
+  const summary = game ?? state.entry;
+  if (summary?.status === "won") return { column: summary.size + 1, row: 0.5 };
   const lastStep = game?.steps.at(-1);
   if (!game || !lastStep) return { column: 0, row: 0.5 };
-  if (game.status === "won") return { column: game.size + 1, row: 0.5 };
   return { column: game.steps.length, row: SIDES.indexOf(lastStep.move) };
 }
 
@@ -83,7 +84,7 @@ function drawTiles(state, size) {
  * @param {number} size
  */
 export function drawScene(state, size) {
-  const { column, row } = placeOfPlayer(shownGame(state).game);
+  const { column, row } = placeOfPlayer(state);
   scene.style.setProperty("--size", `${size}`);
   scene.style.setProperty("--at", `${column}`);
   scene.style.setProperty("--side", `${row}`);

@@ -4,8 +4,10 @@
 /** @import { Entry } from "./saved.js" */
 /** @import { Say } from "./text.js" */
 import { kindOf } from "./bridges.js";
+import { element } from "./dom.js";
 import { bridgeLink, watchLink } from "./links.js";
 import { showGone } from "./play.js";
+import { noteOwnToken } from "./saved.js";
 import { client, screenSignal } from "./screens.js";
 import { state, update } from "./state.js";
 import { speaker } from "./text.js";
@@ -35,16 +37,12 @@ function titleOf(say, entry) {
   return parts.join(" · ");
 }
 
-export async function copyShared() {
+/** navigator.clipboard is missing on plain HTTP, and chat apps' browsers refuse it. This works in both. */
+export function copyShared() {
   if (!state.sharing) return;
-  const { text } = state.sharing;
-  let isCopied = true;
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    isCopied = false; // Browsers have a clipboard only on HTTPS and localhost, and may refuse it.
-  }
-  if (state.sharing) update({ sharing: { text, title: isCopied ? "copied" : "copyThis" } });
+  getSelection()?.selectAllChildren(element("shared"));
+  const isCopied = document.execCommand("copy");
+  update({ sharing: { ...state.sharing, title: isCopied ? "copied" : "copyThis" } });
 }
 
 export async function sendShared() {
@@ -56,32 +54,34 @@ export async function sendShared() {
 }
 
 /** @param {string[]} lines */
-async function share(lines) {
+function share(lines) {
   update({ sharing: { text: lines.join("\n"), title: "shareTitle" } });
-  if (!navigator.share) await copyShared();
+  if (!navigator.share) copyShared();
 }
 
 /** @param {Entry | undefined} entry */
-export async function shareResult(entry) {
+export function shareResult(entry) {
   if (!entry) return;
   const say = speaker(state.language);
   const lines = [titleOf(say, entry), sayResult(say, entry), ...rowsOf(entry)];
   if (entry.seed) lines.push(bridgeLink(entry));
-  await share(lines);
+  share(lines);
 }
 
-export async function shareChallenge() {
+export function shareChallenge() {
   const { entry, language } = state;
-  if (entry) await share([speaker(language)("challengeText", entry.size), bridgeLink(entry)]);
+  if (entry) share([speaker(language)("challengeText", entry.size), bridgeLink(entry)]);
 }
 
 export async function shareWatchLink() {
-  const { game, language } = state;
-  if (!game) return;
+  const { game, entry, language } = state;
+  if (!game || !entry) return;
+  const say = speaker(language);
   const { token, code } = await client.makeToken(game, screenSignal());
   if (token) {
     update({ notice: undefined });
-    await share([speaker(language)("watchText"), watchLink(token)]);
+    noteOwnToken(token);
+    share([titleOf(say, entry), say("watchText"), watchLink(token, entry)]);
   } else if (code === "game_not_found") {
     showGone(game.id);
   } else {

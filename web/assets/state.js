@@ -5,6 +5,8 @@
 /** @import { Proof } from "./proof.js" */
 /** @import { Entry } from "./saved.js" */
 /** @import { Key, Language } from "./text.js" */
+import { dateOf } from "./bridges.js";
+import { todaysResult } from "./daily.js";
 
 /**
  * @typedef {object} Notice
@@ -20,15 +22,18 @@
  * @property {boolean} hasKeyboard a key has been pressed
  * @property {Entry[]} unfinished latest first
  * @property {Entry[]} days the first result of each date's bridge
+ * @property {string[]} watchedDays the dates whose bridges this browser has watched
  *
  * @typedef {object} Screen what belongs to one screen
  * @property {"start" | "invited" | "game" | "warned" | "watching"} screen
  * @property {Action[]} queue the presses that count; the first is on its way
- * @property {Bridge} [bridge] the one that is offered or played
+ * @property {Bridge} [bridge] the one that is offered, played or watched
  * @property {boolean} [isTyped] that bridge's name was typed, so its length can still be chosen
  * @property {string} [token] of the game to watch
  * @property {Game} [game]
- * @property {Entry} [entry] a watcher has none
+ * @property {Entry} [entry] a watcher has none; a saved result comes without its game
+ * @property {Entry[]} [removed] from the list, which keeps their rows so that it can be undone
+ * @property {Entry[]} [news] saved games that have turned out to be expired or over
  * @property {boolean} [isGone] the server no longer has the game
  * @property {boolean} [isUnsaved] the browser has refused to save it
  * @property {Proof} [proof]
@@ -49,6 +54,7 @@ export let state = {
   hasKeyboard: false,
   unfinished: [],
   days: [],
+  watchedDays: [],
   screen: "start",
   queue: [],
 };
@@ -73,8 +79,8 @@ export function update(changes) {
  * @param {Partial<State>} content
  */
 export function replaceScreen(screen, content) {
-  const { language, size, today, hasKeyboard, unfinished, days } = state;
-  state = { language, size, today, hasKeyboard, unfinished, days, screen, queue: [] };
+  const { language, size, today, hasKeyboard, unfinished, days, watchedDays } = state;
+  state = { language, size, today, hasKeyboard, unfinished, days, watchedDays, screen, queue: [] };
   update(content);
 }
 
@@ -82,10 +88,24 @@ export function replaceScreen(screen, content) {
  * @param {State} state
  * @returns {Phase}
  */
-export function phaseOf({ screen, game, isGone }) {
+export function phaseOf({ screen, game, entry, isGone }) {
   if (screen !== "game") return screen;
   if (isGone) return "gone";
-  if (!game) return "opening";
+  if (!game) return entry ? "over" : "opening";
   if (game.reveal) return "over";
   return game.status === "fell" ? "fell" : "playing";
+}
+
+/** @param {State} state */
+export function gameToContinue({ unfinished }) {
+  return unfinished.find((entry) => !entry.foundExpiredAt);
+}
+
+/**
+ * After a date's bridge, the way on is today's, for as long as that can count.
+ * @param {State} state
+ */
+export function leadsToToday(state) {
+  const isDated = state.bridge !== undefined && dateOf(state.bridge) !== undefined;
+  return isDated && !todaysResult(state) && !state.watchedDays.includes(state.today);
 }

@@ -5,10 +5,10 @@
 import { drawCards, drawNextBridge } from "./cards.js";
 import { element, inputElement, setText } from "./dom.js";
 import { drawScene } from "./scene.js";
-import { phaseOf } from "./state.js";
+import { gameToContinue, leadsToToday, phaseOf } from "./state.js";
 import { speaker } from "./text.js";
 import { countCrossed, counts, shownGame } from "./turns.js";
-import { sayBanner, sayCountdown, sayNotice, sayStatus, sayWhich } from "./wording.js";
+import { sayBanner, sayCountdown, sayNotice, sayRemarks, sayStatus, sayWhich } from "./wording.js";
 
 /** @type {State | undefined} the state that was drawn last */
 let drawn;
@@ -33,7 +33,8 @@ function drawLabels(say, language) {
  */
 function showPartsOfPhase(state, phase) {
   document.body.dataset.phase = phase;
-  document.body.dataset.status = state.isGone ? "" : (shownGame(state).game?.status ?? "");
+  const summary = shownGame(state).game ?? state.entry;
+  document.body.dataset.status = summary && !state.isGone ? summary.status : "";
   document.body.classList.toggle("has-keyboard", state.hasKeyboard);
   element("unloaded").hidden = true;
   element("stage").hidden = false;
@@ -60,13 +61,13 @@ function sayWayAcross(say, { game }) {
  */
 function drawBanner(say, state) {
   const { headline, advice } = sayBanner(say, state);
-  const hasNotice = state.notice !== undefined;
+  const hasNotice = state.notice !== undefined || Boolean(state.news?.length);
   setText(element("which"), sayWhich(say, state));
   setText(element("headline"), headline);
   setText(element("advice"), advice);
   setText(element("way"), sayWayAcross(say, state));
+  setText(element("remarks"), sayRemarks(say, state));
   setText(element("message"), sayNotice(say, state));
-  element("advice").classList.toggle("unseen", hasNotice);
   element("banner").classList.toggle("noticed", hasNotice);
   element("resend").hidden = !state.notice?.isWait;
 }
@@ -81,14 +82,18 @@ function drawStrip(say, state) {
   inputElement("size").value = `${size}`;
   setText(element("chosen"), say("tiles", size));
   setText(element("status"), sayStatus(say, state));
-  element("status").classList.toggle("warning", Boolean(state.isUnsaved));
   setText(element("verdict"), proof ? say(proof.verdict) : "");
   element("verdict").className = proof?.verdict ?? "";
 }
 
-/** @param {State} state */
-function drawControls(state) {
-  element("continue").hidden = state.screen !== "start" || state.unfinished.length === 0;
+/**
+ * @param {Say} say
+ * @param {State} state
+ */
+function drawControls(say, state) {
+  element("continue").hidden = state.screen !== "start" || !gameToContinue(state);
+  element("play-first").hidden = state.screen !== "warned" || !state.bridge;
+  setText(element("again"), say(leadsToToday(state) ? "daily" : "again"));
   // `disabled` would take the focus away.
   for (const action of /** @type {const} */ (["U", "D", "R", "Q"])) {
     element(action).setAttribute("aria-disabled", `${!counts(state, { action })}`);
@@ -109,32 +114,55 @@ function drawDialog(say, { sharing }) {
   setText(element("shared"), sharing.text);
   element("send").hidden = !navigator.share;
   if (!dialog.open) dialog.showModal();
-  if (sharing.title === "copyThis") getSelection()?.selectAllChildren(element("shared"));
 }
 
 /**
- * A result takes the focus, and so does the stage when the focused control has just been hidden. The
- * focus never goes to a button, where a second Enter would press it.
+ * The focus never goes to a button, where a second Enter would press it.
+ * @param {Phase} phase
+ */
+function focusStage(phase) {
+  const isUnderWay = phase === "opening" || phase === "playing";
+  element(isUnderWay ? "scene" : "headline").focus({ preventScroll: true });
+}
+
+/**
+ * A result takes the focus, and so does the stage when the focused control has just been hidden. After
+ * Undo, the focus stays in its row.
  * @param {Element | null} focused
  * @param {Phase} phase
  */
 function moveFocus(focused, phase) {
   const hasEnded = phase === "over" && drawn !== undefined && phaseOf(drawn) !== "over";
   const isLost = focused !== null && (!focused.isConnected || focused.closest("[hidden]") !== null);
-  if (!hasEnded && !isLost) return;
-  const isUnderWay = phase === "opening" || phase === "playing";
-  element(isUnderWay ? "scene" : "headline").focus({ preventScroll: true });
+  if (isLost && focused.matches("[name=undo]")) {
+    focused.parentElement?.querySelector("button")?.focus({ preventScroll: true });
+  } else if (hasEnded || isLost) {
+    focusStage(phase);
+  }
 }
 
 /**
- * A screen that was chosen from a card below has to be brought into view. Nothing else scrolls the page,
- * so it never jumps under a finger that is playing.
+ * Only a press leads to another screen, or changes a game's. A watcher's screen changes by itself.
+ * @param {State} state
+ */
+function hasPressChangedStage(state) {
+  if (state.screen !== drawn?.screen) return true;
+  if (state.screen !== "game") return false;
+  const hasNewNotice = state.notice !== undefined && drawn.notice === undefined;
+  return hasNewNotice || state.queue !== drawn.queue || state.isGone !== drawn.isGone;
+}
+
+/**
+ * What a press changes is in view. Nothing else scrolls the page.
  * @param {State} state
  * @param {Phase} phase
  */
-function revealNewScreen(state, phase) {
-  const isNew = state.screen !== drawn?.screen || (phase === "opening" && phaseOf(drawn) !== phase);
-  if (isNew && element("headline").getBoundingClientRect().top < 0) scrollTo(0, 0);
+function bringStageBack(state, phase) {
+  if (!hasPressChangedStage(state)) return;
+  const isScrolledAway = element("banner").getBoundingClientRect().top < 0;
+  if (!isScrolledAway) return;
+  scrollTo(0, 0);
+  if (element("cards").contains(document.activeElement)) focusStage(phase);
 }
 
 /**
@@ -162,11 +190,11 @@ export function render(state) {
   drawScene(state, size);
   element("scene").setAttribute("aria-label", say("scene", size, game ? countCrossed(game) : 0));
   drawStrip(say, state);
-  drawControls(state);
+  drawControls(say, state);
   drawCards(say, state);
   drawCountdowns(state);
   drawDialog(say, state);
   moveFocus(focused, phase);
-  revealNewScreen(state, phase);
+  bringStageBack(state, phase);
   drawn = state;
 }

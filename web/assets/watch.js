@@ -3,6 +3,9 @@
 // A browser has six connections to a server for all its windows together, and a wait holds one. So only
 // the focused window waits for news, and any other asks once a second.
 
+/** @import { Game } from "./client.js" */
+import { dateOf } from "./bridges.js";
+import { noteWatched } from "./saved.js";
 import { client, enter, runUntilLeft, screenSignal } from "./screens.js";
 import { state, update } from "./state.js";
 
@@ -25,6 +28,17 @@ function stopWatching(code) {
 }
 
 /**
+ * Even one step gives away a part of the way across.
+ * @param {string} token
+ * @param {Game} game
+ */
+function showWatched(token, game) {
+  const date = state.bridge && dateOf(state.bridge);
+  if (game.steps.length > 0) noteWatched(token, game.commitment, date);
+  update({ game, notice: undefined });
+}
+
+/**
  * @param {string} token
  * @param {AbortSignal} signal
  */
@@ -38,7 +52,7 @@ async function follow(token, signal) {
       return;
     }
     const hasNews = game.version !== state.game?.version || state.notice !== undefined;
-    if (hasNews) update({ game, notice: undefined });
+    if (hasNews) showWatched(token, game);
     after = document.hasFocus() ? game.version : undefined;
     if (after === undefined) await sleep(POLL_MS);
   }
@@ -53,7 +67,7 @@ export function refollow() {
 }
 
 export function startWatching() {
-  enter("watching", { token: state.token });
+  enter("watching", { token: state.token, bridge: state.bridge });
   screenSignal().addEventListener("abort", () => following.abort());
   refollow();
 }

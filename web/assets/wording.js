@@ -2,10 +2,11 @@
 
 /** @import { Seeded } from "./bridges.js" */
 /** @import { Game } from "./client.js" */
+/** @import { Entry } from "./saved.js" */
 /** @import { State } from "./state.js" */
 /** @import { Say } from "./text.js" */
 import { dateOf, kindOf } from "./bridges.js";
-import { statistics } from "./daily.js";
+import { countsForDate, statistics } from "./daily.js";
 import { phaseOf } from "./state.js";
 import { countCrossed, shownGame } from "./turns.js";
 
@@ -46,7 +47,9 @@ export function sayBridge(say, bridge, today) {
  * @param {Say} say
  * @param {State} state
  */
-export function sayWhich(say, { screen, entry, today }) {
+export function sayWhich(say, { screen, bridge, entry, today }) {
+  const isWatcher = screen === "warned" || screen === "watching";
+  if (isWatcher && bridge) return sayBridge(say, bridge, today);
   if (screen !== "game" || !entry) return "";
   const parts = [];
   if (entry.isReplay) parts.push(say("replay"));
@@ -60,7 +63,7 @@ export function sayWhich(say, { screen, entry, today }) {
  * @param {Seeded} bridge
  * @returns {Banner}
  */
-function invitationBanner(say, { today, days }, bridge) {
+function invitationBanner(say, { today, days, watchedDays }, bridge) {
   const kind = kindOf(bridge, today);
   if (kind === "random") {
     return { headline: say("invited"), advice: say("invitedAdvice", bridge.size) };
@@ -69,6 +72,9 @@ function invitationBanner(say, { today, days }, bridge) {
   if (kind === "named") return { headline, advice: say("namedAdvice", bridge.size) };
   if (days.some(({ day }) => day === dateOf(bridge))) {
     return { headline, advice: say("replayAdvice") };
+  }
+  if (watchedDays.some((day) => day === dateOf(bridge))) {
+    return { headline, advice: say("watchedAdvice") };
   }
   return { headline, advice: say(`${kind}Advice`) };
 }
@@ -94,9 +100,9 @@ function sayLastStep(say, { steps }) {
  * @param {Say} say
  * @param {State} state
  */
-function sayChoiceAfterFall(say, { entry, days, today }) {
-  if (!entry?.day || entry.isReplay) return say("retryOrQuit");
-  const { streak } = statistics(days, today);
+function sayChoiceAfterFall(say, state) {
+  if (!state.entry || !countsForDate(state.entry)) return say("retryOrQuit");
+  const { streak } = statistics(state);
   return say(streak > 0 ? "quitEndsStreak" : "quitIsFinal");
 }
 
@@ -149,19 +155,34 @@ function watcherBanner(say, game) {
 }
 
 /**
+ * This is for a result that the browser has saved, without its game.
+ * @param {Say} say
+ * @param {Entry} entry
+ * @returns {Banner}
+ */
+function resultBanner(say, { status, size, attempts }) {
+  const count = sayAttempts(say, attempts);
+  if (status === "won") return { headline: say("won"), advice: say("wonAdvice", size, count) };
+  return { headline: say("gaveUp"), advice: say("stoppedAfter", count) };
+}
+
+/**
  * @param {Say} say
  * @param {State} state
  * @returns {Banner}
  */
 export function sayBanner(say, state) {
-  const { bridge, token } = state;
+  const { bridge, token, entry } = state;
   const { game } = shownGame(state);
   const phase = phaseOf(state);
   if (phase === "start") return { headline: say("welcome"), advice: say("rules") };
   if (phase === "invited" && bridge) return invitationBanner(say, state, bridge);
-  if (phase === "warned") return { headline: say("warned"), advice: say("warnedAdvice") };
+  if (phase === "warned") {
+    return { headline: say("warned"), advice: say(bridge ? "warnedAdvice" : "warnedOfAnyBridge") };
+  }
   if (phase === "gone") return { headline: say("gone"), advice: say("goneAdvice") };
   if (phase === "watching" && !token) return { headline: say("unwatchable"), advice: "" };
+  if (!game && entry) return resultBanner(say, entry);
   if (!game) return { headline: say("opening"), advice: "" };
   return phase === "watching" ? watcherBanner(say, game) : playerBanner(say, state, game);
 }
@@ -172,13 +193,28 @@ export function sayBanner(say, state) {
  * @param {State} state
  */
 export function sayStatus(say, state) {
-  const { screen, token, notice, isGone, isUnsaved } = state;
+  const { screen, token, notice, isGone } = state;
   const { game } = shownGame(state);
   if (!game || game.reveal || isGone) return "";
-  if (isUnsaved) return say("unsaved");
   const progress = say("progress", game.attempts, countCrossed(game), game.size);
   const isLive = screen === "watching" && token && !notice;
   return isLive ? `${say("live")} · ${progress}` : progress;
+}
+
+/**
+ * What has become of the player's saved games. These stand beside any notice.
+ * @param {Say} say
+ * @param {State} state
+ */
+export function sayRemarks(say, { screen, news = [], isUnsaved }) {
+  const remarks = new Set();
+  for (const entry of news) {
+    if (screen === "game") remarks.add(say("startedAfresh"));
+    else if (entry.foundExpiredAt) remarks.add(say("hasExpired"));
+    else remarks.add(say("hadEnded", sayResult(say, entry)));
+  }
+  if (isUnsaved) remarks.add(say("unsaved"));
+  return [...remarks].join(" ");
 }
 
 /**
