@@ -37,8 +37,7 @@ add_part(store SOURCES src/store OFFERS record.h store.h
          SHARES backup.h restore.h secret.h archive/leftovers.h
          USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq)
 add_part(http SOURCES src/http OFFERS http.h USES common PkgConfig::microhttpd)
-add_part(api SOURCES api OFFERS server.h SHARES json/arena.h
-         USES http store PkgConfig::cjson ${unistring})
+add_part(api SOURCES api OFFERS server.h USES http store PkgConfig::cjson ${unistring})
 
 find_files(embedded web/*)
 list(APPEND embedded openapi.yaml)

@@ -1,7 +1,6 @@
 // Numbers, and the lists of steps and falls, are raw items: cJSON would put each number through
 // sprintf and sscanf, and a game's steps would be sixty nodes.
 #include "write.h"
-#include "arena.h"
 
 #include "bridge/clock.h"
 #include "bridge/text.h"
@@ -138,13 +137,11 @@ static void add_game(Document *document, cJSON *object, const Record *record, Ga
 }
 
 static Document start(void) {
-    arena_open();
     return (Document){.root = cJSON_CreateObject()};
 }
 
 // Prints the document and frees it.
 static Json finish(Document *document) {
-    arena_close(); // The text has to outlast the nodes.
     char *text = NULL;
     if (!document->failed)
         text = cJSON_PrintBuffered(document->root, USUAL_SIZE, false);

@@ -1,7 +1,6 @@
 #include "options.h"
 #include "signals.h"
 
-#include "api/arena.h"
 #include "bridge/console.h"
 #include "bridge/log.h"
 #include "store/backup.h"
@@ -34,7 +33,6 @@ static bool serve_until_stopped(const ServerConfig *config, Store *store, int li
 static bool serve(const Options *options) {
     fill_standard_streams();
     signals_exit_on_stop();
-    arena_install();
     int listener = server_listen(options->server.host, options->server.port);
     if (listener < 0)
         return false;

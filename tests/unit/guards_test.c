@@ -1,7 +1,6 @@
 // The parts of the API that are hard to drive through a socket.
 #include "../../api/api.h"
 #include "../../api/guards/client.h"
-#include "../../api/json/arena.h"
 #include "../../api/language.h"
 #include "test.h"
 
@@ -114,19 +113,6 @@ static Reply create_with(Api *api, int allocations) {
     return reply;
 }
 
-TEST(a_document_that_outgrows_the_arena_is_whole) {
-    arena_install();
-    arena_open();
-    cJSON *numbers = cJSON_CreateArray();
-    for (int i = 0; i < 1000; i++)
-        cJSON_AddItemToArray(numbers, cJSON_CreateNumber(i));
-    arena_close();
-    for (int i = 0; i < 1000; i++)
-        assert_int_equal(cJSON_GetArrayItem(numbers, i)->valueint, i);
-    cJSON_Delete(numbers);
-    cJSON_InitHooks(NULL);
-}
-
 TEST(running_out_of_memory_at_any_point_is_a_500_and_never_half_a_reply) {
     Store *store = store_open(&(StoreConfig){"memory", 60, 100});
     Api *api = keep(api_create(&(ServerConfig){0}, store));
@@ -172,7 +158,6 @@ int main(void) {
         cmocka_unit_test(a_flood_of_addresses_refuses_none_of_them_and_frees_nobody),
         cmocka_unit_test(running_out_of_memory_at_any_point_is_a_500_and_never_half_a_reply),
         cmocka_unit_test(a_prefix_counts_only_from_a_trusted_proxy_and_only_if_it_is_a_plain_path),
-        cmocka_unit_test(a_document_that_outgrows_the_arena_is_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
