@@ -1,4 +1,4 @@
-// What a handler works with. A route is one row in its group's table, beside its handler.
+// What a handler works with.
 #pragma once
 
 #include "guards/rate.h"
@@ -32,11 +32,12 @@ typedef Problem Handler(Exchange *exchange);
 
 enum { MEMBER_LIMIT = 4 };
 
-// A table of these ends with a NULL method. Rows with the same pattern stand together.
+// One row of the table in routes.c.
 typedef struct {
     const char *method;
     const char *pattern; // Its one part in braces stands for any segment.
     Handler *handle;
+    bool is_for_players;               // A 404 lists it.
     bool reads_body;                   // The body must be a JSON object.
     const char *members[MEMBER_LIMIT]; // the members that such a body may have
     const char *example;               // a correct body, for errors to show

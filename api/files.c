@@ -1,7 +1,7 @@
 // The routes of the files inside the executable: the pages, their assets and openapi.yaml.
 #include "files.h"
 #include "embedded.h"
-#include "routes.h"
+#include "handlers.h"
 
 #include "bridge/text.h"
 
@@ -50,11 +50,11 @@ static const EmbeddedFile *file_named(const char *name) {
     return find_file(name, strlen(name));
 }
 
-static Problem show_openapi(Exchange *exchange) {
+Problem files_show_openapi(Exchange *exchange) {
     return answer_file(exchange->reply, file_named("openapi.yaml"), "application/yaml");
 }
 
-static Problem show_page(Exchange *exchange) {
+Problem files_show_page(Exchange *exchange) {
     return answer_file(exchange->reply, file_named("index.html"), HTML);
 }
 
@@ -68,7 +68,7 @@ static const char *asset_type(const EmbeddedFile *file) {
     return NULL;
 }
 
-static Problem show_asset(Exchange *exchange) {
+Problem files_show_asset(Exchange *exchange) {
     const Match *match = &exchange->match;
     const EmbeddedFile *file = find_file(match->parameter, match->parameter_length);
     if (!file)
@@ -119,7 +119,7 @@ static Problem answer_with_way_home(Exchange *exchange, int status, const char *
     return exchange_answer_text(exchange, status, HTML, &body);
 }
 
-static Problem show_docs(Exchange *exchange) {
+Problem files_show_docs(Exchange *exchange) {
     return answer_with_way_home(exchange, 200, "docs.html");
 }
 
@@ -131,15 +131,6 @@ Problem files_answer_browser(Exchange *exchange) {
         rest += strlen("index.html");
     rest += strspn(rest, "/");
     if (*rest == '\0' || strncmp(rest, "%23", 3) == 0)
-        return show_page(exchange);
+        return files_show_page(exchange);
     return answer_with_way_home(exchange, 404, "lost.html");
 }
-
-const Route file_routes[] = {
-    {.method = "GET", .pattern = "/openapi.yaml", .handle = show_openapi},
-    {.method = "GET", .pattern = "/", .handle = show_page, .refuses_doubled_slash = true},
-    {.method = "GET", .pattern = "/index.html", .handle = show_page},
-    {.method = "GET", .pattern = "/docs", .handle = show_docs},
-    {.method = "GET", .pattern = "/assets/{name}", .handle = show_asset},
-    {0},
-};

@@ -1,7 +1,7 @@
 // The routes of /games.
 #include "guards/client.h"
+#include "handlers.h"
 #include "members.h"
-#include "routes.h"
 #include "seed.h"
 
 #include "bridge/clock.h"
@@ -127,7 +127,7 @@ static Record make_game(Store *store, const NewGame *wanted) {
     return record_seeded(wanted->size, wanted->seed, secret);
 }
 
-static Problem create_game(Exchange *exchange) {
+Problem games_create(Exchange *exchange) {
     NewGame wanted = {0};
     Problem problem = read_new_game(exchange, &wanted);
     if (!problem)
@@ -152,7 +152,7 @@ static Problem take_turn(Exchange *exchange, char action) {
     return exchange_ask_about_game(exchange, STORE_PLAY, show_game);
 }
 
-static Problem move(Exchange *exchange) {
+Problem games_move(Exchange *exchange) {
     const char *side = member_text(member(exchange, "move"));
     Problem problem = problem_with_move(side);
     if (problem)
@@ -160,7 +160,7 @@ static Problem move(Exchange *exchange) {
     return take_turn(exchange, side[0]);
 }
 
-static Problem retry_or_quit(Exchange *exchange) {
+Problem games_retry_or_quit(Exchange *exchange) {
     cJSON *given = member(exchange, "command");
     const char *command = given ? member_text(given) : "R";
     Problem problem = problem_with_command(command);
@@ -169,41 +169,11 @@ static Problem retry_or_quit(Exchange *exchange) {
     return take_turn(exchange, command[0]);
 }
 
-static Problem read_game(Exchange *exchange) {
+Problem games_read(Exchange *exchange) {
     return exchange_ask_about_game(exchange, STORE_READ, show_game);
 }
 
 // A reply is a 204 unless something changes it.
-static Problem delete_game(Exchange *exchange) {
+Problem games_delete(Exchange *exchange) {
     return exchange_ask_about_game(exchange, STORE_DELETE, exchange_outcome);
 }
-
-const Route game_routes[] = {
-    {
-        .method = "POST",
-        .pattern = "/games",
-        .handle = create_game,
-        .reads_body = true,
-        .members = {"size", "seed", "bridge"},
-        .example = "{\"size\": 3}",
-    },
-    {
-        .method = "POST",
-        .pattern = "/games/{id}/moves",
-        .handle = move,
-        .reads_body = true,
-        .members = {"move", "version"},
-        .example = "{\"move\": \"U\"}",
-    },
-    {
-        .method = "POST",
-        .pattern = "/games/{id}/retry",
-        .handle = retry_or_quit,
-        .reads_body = true,
-        .members = {"command", "version"},
-        .example = "{\"command\": \"R\"}",
-    },
-    {.method = "GET", .pattern = "/games/{id}", .handle = read_game},
-    {.method = "DELETE", .pattern = "/games/{id}", .handle = delete_game},
-    {0},
-};

@@ -1,19 +1,65 @@
 #include "routes.h"
+#include "handlers.h"
 
 #include "bridge/text.h"
 
 #include <string.h>
 
-typedef struct {
-    const Route *routes;
-    bool is_for_players;
-} RouteGroup;
-
-static const RouteGroup groups[] = {
-    {.routes = game_routes, .is_for_players = true},
-    {.routes = watching_routes, .is_for_players = true},
-    {.routes = service_routes},
-    {.routes = file_routes},
+// Rows with the same pattern stand together.
+static const Route routes[] = {
+    {
+        .method = "POST",
+        .pattern = "/games",
+        .handle = games_create,
+        .is_for_players = true,
+        .reads_body = true,
+        .members = {"size", "seed", "bridge"},
+        .example = "{\"size\": 3}",
+    },
+    {
+        .method = "POST",
+        .pattern = "/games/{id}/moves",
+        .handle = games_move,
+        .is_for_players = true,
+        .reads_body = true,
+        .members = {"move", "version"},
+        .example = "{\"move\": \"U\"}",
+    },
+    {
+        .method = "POST",
+        .pattern = "/games/{id}/retry",
+        .handle = games_retry_or_quit,
+        .is_for_players = true,
+        .reads_body = true,
+        .members = {"command", "version"},
+        .example = "{\"command\": \"R\"}",
+    },
+    {.method = "GET", .pattern = "/games/{id}", .handle = games_read, .is_for_players = true},
+    {.method = "DELETE", .pattern = "/games/{id}", .handle = games_delete, .is_for_players = true},
+    {
+        .method = "POST",
+        .pattern = "/games/{id}/watch",
+        .handle = watching_make_token,
+        .is_for_players = true,
+        .reads_body = true,
+        .example = "{}",
+    },
+    {.method = "GET",
+     .pattern = "/watch/{token}",
+     .handle = watching_watch,
+     .is_for_players = true},
+    {.method = "GET", .pattern = "/healthz", .handle = service_show_health},
+    {.method = "GET", .pattern = "/readyz", .handle = service_show_readiness},
+    // A proxy's rule that keeps /metrics private may not know of //metrics.
+    {.method = "GET",
+     .pattern = "/metrics",
+     .handle = service_show_metrics,
+     .refuses_doubled_slash = true},
+    {.method = "GET", .pattern = "/openapi.yaml", .handle = files_show_openapi},
+    {.method = "GET", .pattern = "/", .handle = files_show_page, .refuses_doubled_slash = true},
+    {.method = "GET", .pattern = "/index.html", .handle = files_show_page},
+    {.method = "GET", .pattern = "/docs", .handle = files_show_docs},
+    {.method = "GET", .pattern = "/assets/{name}", .handle = files_show_asset},
 };
 
 // Returns whether the path is the pattern, with or without a slash after it. It notes the segment
@@ -56,15 +102,11 @@ Match routes_match(const char *path) {
     const char *as_sent = without_origin(path);
     // A client whose base URL ends in a slash sends "//games".
     const char *undoubled = strncmp(as_sent, "//", 2) == 0 ? as_sent + 1 : as_sent;
-    size_t number = 0;
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        for (const Route *route = groups[i].routes; route->method; route++) {
-            number++;
-            Match match = {.first_route = route, .number = number};
-            const char *candidate = route->refuses_doubled_slash ? as_sent : undoubled;
-            if (match_pattern(route->pattern, candidate, &match))
-                return match;
-        }
+    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+        Match match = {.first_route = &routes[i], .number = i + 1};
+        const char *candidate = routes[i].refuses_doubled_slash ? as_sent : undoubled;
+        if (match_pattern(routes[i].pattern, candidate, &match))
+            return match;
     }
     return (Match){0};
 }
@@ -72,7 +114,7 @@ Match routes_match(const char *path) {
 // Returns the next row with the same pattern, or NULL.
 static const Route *next_method(const Route *route) {
     const Route *next = route + 1;
-    if (!next->method || strcmp(next->pattern, route->pattern) != 0)
+    if (next == routes + COUNT_OF(routes) || strcmp(next->pattern, route->pattern) != 0)
         return NULL;
     return next;
 }
@@ -88,24 +130,11 @@ const Route *routes_find(const Match *match, const char *method) {
 }
 
 size_t routes_count(void) {
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        for (const Route *route = groups[i].routes; route->method; route++)
-            count++;
-    }
-    return count;
+    return COUNT_OF(routes);
 }
 
 const char *routes_name(size_t number) {
-    size_t counted = 0;
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        for (const Route *route = groups[i].routes; route->method; route++) {
-            counted++;
-            if (counted == number)
-                return route->pattern;
-        }
-    }
-    return "unmatched";
+    return number == 0 ? "unmatched" : routes[number - 1].pattern;
 }
 
 const char *routes_add_allow(const Match *match, Reply *reply) {
@@ -120,15 +149,14 @@ const char *routes_add_allow(const Match *match, Reply *reply) {
 
 void routes_list(FILE *out) {
     const char *separator = "";
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        if (!groups[i].is_for_players)
+    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+        const Route *route = &routes[i];
+        if (!route->is_for_players)
             continue;
-        for (const Route *route = groups[i].routes; route->method; route++) {
-            fprintf(out, "%s%s %s", separator, route->method, route->pattern);
-            bool has_members = route->members[0] != NULL;
-            if (has_members)
-                fprintf(out, " %s", route->example);
-            separator = ", ";
-        }
+        fprintf(out, "%s%s %s", separator, route->method, route->pattern);
+        bool has_members = route->members[0] != NULL;
+        if (has_members)
+            fprintf(out, " %s", route->example);
+        separator = ", ";
     }
 }

@@ -1,15 +1,10 @@
 // The route table, which gives dispatch, the 405 and its Allow, the list in a 404, and the names in
-// logs and metrics. Each group of routes is a file of its own.
+// logs and metrics.
 #pragma once
 
 #include "exchange.h"
 
 #include <stdio.h>
-
-extern const Route game_routes[];
-extern const Route watching_routes[];
-extern const Route service_routes[];
-extern const Route file_routes[];
 
 Match routes_match(const char *path);
 // Returns the matched path's row for that method, or NULL.

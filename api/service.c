@@ -1,21 +1,21 @@
 // The routes that speak of the service itself.
-#include "routes.h"
+#include "handlers.h"
 
 #include <string.h>
 
-static Problem show_health(Exchange *exchange) {
+Problem service_show_health(Exchange *exchange) {
     static const char body[] = "{\"status\":\"ok\"}\n";
     reply_set_body(exchange->reply, 200, "application/json", body, strlen(body));
     return PROBLEM_NONE;
 }
 
-static Problem show_readiness(Exchange *exchange) {
+Problem service_show_readiness(Exchange *exchange) {
     if (exchange->api->store->failing)
         return PROBLEM_STORE_UNAVAILABLE;
-    return show_health(exchange);
+    return service_show_health(exchange);
 }
 
-static Problem show_metrics(Exchange *exchange) {
+Problem service_show_metrics(Exchange *exchange) {
     const Api *api = exchange->api;
     Gauges gauges = {
         .store = api->store,
@@ -28,11 +28,3 @@ static Problem show_metrics(Exchange *exchange) {
     metrics_write(&api->metrics, &gauges, body.out);
     return exchange_answer_text(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", &body);
 }
-
-const Route service_routes[] = {
-    {.method = "GET", .pattern = "/healthz", .handle = show_health},
-    {.method = "GET", .pattern = "/readyz", .handle = show_readiness},
-    // A proxy's rule that keeps /metrics private may not know of //metrics.
-    {.method = "GET", .pattern = "/metrics", .handle = show_metrics, .refuses_doubled_slash = true},
-    {0},
-};

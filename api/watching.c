@@ -1,5 +1,5 @@
 // The routes that let others watch a game.
-#include "routes.h"
+#include "handlers.h"
 #include "token.h"
 
 #include "bridge/clock.h"
@@ -21,7 +21,7 @@ static Problem show_token(Exchange *exchange) {
     return exchange_answer(exchange, 200, json_token(token));
 }
 
-static Problem make_token(Exchange *exchange) {
+Problem watching_make_token(Exchange *exchange) {
     return exchange_ask_about_game(exchange, STORE_READ, show_token);
 }
 
@@ -79,7 +79,7 @@ static Problem read_wait(Exchange *exchange) {
     return PROBLEM_NONE;
 }
 
-static Problem watch(Exchange *exchange) {
+Problem watching_watch(Exchange *exchange) {
     char *after = request_query(exchange->request, "after");
     if (after) {
         exchange->op.turn.version = text_to_number(text_trim(after));
@@ -98,15 +98,3 @@ static Problem watch(Exchange *exchange) {
     exchange->watch_started_at = clock_ticks();
     return exchange_ask(exchange, STORE_WATCH, end_wait);
 }
-
-const Route watching_routes[] = {
-    {
-        .method = "POST",
-        .pattern = "/games/{id}/watch",
-        .handle = make_token,
-        .reads_body = true,
-        .example = "{}",
-    },
-    {.method = "GET", .pattern = "/watch/{token}", .handle = watch},
-    {0},
-};
