@@ -75,17 +75,17 @@ static bool open_uri(Source *source, const char *parameters) {
 
 // A stopped store may be on a full disk or a read-only mount, where SQLite cannot make its -shm
 // file. Our flock keeps servers out, so SQLite needs no locks, and in exclusive mode it keeps the
-// log's index in memory. A file without a log is opened as immutable, or else SQLite would make
+// WAL's index in memory. A file without a WAL is opened as immutable, or else SQLite would make
 // one.
 static bool open_stopped(Source *source) {
     if (has_file_beside(source, "-journal"))
         return log_error("the store %s was cut off in a change that its -journal file can undo; "
                          "start a server on it once",
                          source->db.name);
-    bool has_log = header_is_wal_mode(source->descriptor) && has_file_beside(source, "-wal");
-    if (!has_log && !header_check_size(source->descriptor, source->db.name))
+    bool has_wal = header_is_wal_mode(source->descriptor) && has_file_beside(source, "-wal");
+    if (!has_wal && !header_check_size(source->descriptor, source->db.name))
         return false;
-    if (!has_log)
+    if (!has_wal)
         return open_uri(source, "immutable=1");
     if (!open_uri(source, "vfs=unix-none"))
         return false;

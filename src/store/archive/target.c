@@ -71,19 +71,19 @@ bool target_count_games(const Target *target, int64_t *games) {
         return true;
     Sqlite db = {.name = target->claim.name,
                  .purpose = "restore without --replace, being unable to count the games in"};
-    bool has_log = access(target->claim.log_path, F_OK) == 0;
+    bool has_wal = access(target->claim.wal_path, F_OK) == 0;
     bool counted = open_old_file(target, &db);
     if (counted) {
-        query_set_checkpoint_on_close(&db, !has_log);
+        query_set_checkpoint_on_close(&db, !has_wal);
         counted = query_number(&db, "SELECT count(*) FROM games", games);
     }
     query_close(&db);
     return counted;
 }
 
-// Leaving WAL mode folds the log in, and fails while anyone else is reading the file. A damaged
+// Leaving WAL mode folds the WAL in, and fails while anyone else is reading the file. A damaged
 // file has nothing to keep whole, and is often the very reason for the restore.
-static bool fold_log(const Target *target) {
+static bool fold_wal(const Target *target) {
     if (header_is_empty(target->claim.descriptor) || claim_has_foreign_wal(&target->claim))
         return true;
     Sqlite db = {.name = target->claim.name, .purpose = "replace the store"};
@@ -119,7 +119,7 @@ static bool write_and_swap(const Target *target, Source *source, Partial *partia
         return false;
     if (!partial_sync(partial))
         return false;
-    if (!fold_log(target))
+    if (!fold_wal(target))
         return false;
     if (!remove_logs(target))
         return false;

@@ -4,8 +4,8 @@
 // A kill at any moment leaves the old store or the new one, whole:
 //
 //   1. The new file is written and synced under another name.
-//   2. The old file's log is folded into the old file, which is then whole without it.
-//   3. The log is removed, so that it can never be applied to the new file.
+//   2. The old file's WAL is folded into the old file, which is then whole without it.
+//   3. The WAL is removed, so that it can never be applied to the new file.
 //   4. The new file is renamed into the old one's place.
 #pragma once
 

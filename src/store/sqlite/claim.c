@@ -21,7 +21,7 @@
 #define LOCK_TIMEOUT (5 * SECOND) // for the server before this one to stop
 #define LOCK_RETRY_PAUSE (20 * MILLISECOND)
 
-// SQLite makes its log beside the file, so a writable file is not enough.
+// SQLite makes its WAL beside the file, so a writable file is not enough.
 static bool check_directory(const char *location) {
     char path[PATH_MAX];
     if (!realpath(location, path))
@@ -80,8 +80,8 @@ static bool open_and_lock(Claim *claim, const char *location) {
 
 // SQLite would say only that the database is read-only, or cannot be opened.
 static bool check_file_beside(const Claim *claim, const char *suffix) {
-    char path[sizeof claim->log_path];
-    char name[sizeof claim->log_path];
+    char path[sizeof claim->wal_path];
+    char name[sizeof claim->wal_path];
     snprintf(path, sizeof path, "%s%s", claim->path, suffix);
     snprintf(name, sizeof name, "%s%s", claim->name, suffix);
     if (eaccess(path, R_OK | W_OK) != 0 && errno == EACCES)
@@ -90,13 +90,13 @@ static bool check_file_beside(const Claim *claim, const char *suffix) {
 }
 
 bool claim_file(Claim *claim, const char *location) {
-    *claim = (Claim){.descriptor = -1, .log_descriptor = -1};
+    *claim = (Claim){.descriptor = -1, .wal_descriptor = -1};
     claim->name = claim_name(location, claim->path);
     if (!check_directory(location))
         return false;
     if (!open_and_lock(claim, location))
         return false;
-    snprintf(claim->log_path, sizeof claim->log_path, "%s-wal", claim->path);
+    snprintf(claim->wal_path, sizeof claim->wal_path, "%s-wal", claim->path);
     if (!check_file_beside(claim, "-wal") || !check_file_beside(claim, "-shm"))
         return false;
     if (!header_is_empty(claim->descriptor) && !header_is_ours(claim->descriptor))
@@ -131,7 +131,7 @@ bool claim_check_whole(const Claim *claim) {
 }
 
 static void make_private(const Claim *claim, const char *suffix) {
-    char path[sizeof claim->log_path];
+    char path[sizeof claim->wal_path];
     snprintf(path, sizeof path, "%s%s", claim->path, suffix);
     struct stat status;
     if (stat(path, &status) != 0 || (status.st_mode & (S_IRWXG | S_IRWXO)) == 0)
@@ -140,14 +140,14 @@ static void make_private(const Claim *claim, const char *suffix) {
         log_line("warning: cannot give %s%s mode 0600: %s", claim->name, suffix, strerror(errno));
 }
 
-bool claim_log(Claim *claim) {
+bool claim_wal(Claim *claim) {
     // A file that was copied by hand may have mode 0644, and the two beside it have copied that.
     make_private(claim, "");
     make_private(claim, "-wal");
     make_private(claim, "-shm");
-    claim->log_descriptor = open(claim->log_path, O_RDONLY | O_CLOEXEC);
-    if (claim->log_descriptor < 0)
-        return log_error("cannot open the log of the store %s: %s", claim->name, strerror(errno));
+    claim->wal_descriptor = open(claim->wal_path, O_RDONLY | O_CLOEXEC);
+    if (claim->wal_descriptor < 0)
+        return log_error("cannot open the WAL of the store %s: %s", claim->name, strerror(errno));
     return true;
 }
 
@@ -160,15 +160,15 @@ const char *claim_fault(const Claim *claim) {
     if (claim_is_replaced(claim))
         return "its file was removed or replaced; move it back, or else stop the server and "
                "restore a backup with bridge-game restore --replace";
-    if (!is_at_path(claim->log_descriptor, claim->log_path) ||
-        !header_is_log(claim->log_descriptor))
+    if (!is_at_path(claim->wal_descriptor, claim->wal_path) ||
+        !header_is_wal(claim->wal_descriptor))
         return "its -wal file was removed or replaced; stop the server with SIGTERM, which saves "
                "what it can into the store's file, and start it again";
     return NULL;
 }
 
 void claim_release(const Claim *claim) {
-    close(claim->log_descriptor);
+    close(claim->wal_descriptor);
     close(claim->descriptor);
 }
 

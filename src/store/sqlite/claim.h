@@ -6,9 +6,9 @@
 
 typedef struct {
     int descriptor; // This holds the lock.
-    int log_descriptor;
+    int wal_descriptor;
     char path[PATH_MAX];
-    char log_path[PATH_MAX + sizeof "-wal"];
+    char wal_path[PATH_MAX + sizeof "-wal"];
     const char *name; // for messages
 } Claim;
 
@@ -20,8 +20,8 @@ bool claim_file(Claim *claim, const char *location);
 bool claim_has_foreign_wal(const Claim *claim);
 // Finds the damage that SQLite would not notice. Logs one line and returns false if there is any.
 bool claim_check_whole(const Claim *claim);
-// Once SQLite has opened its log, this makes the files private, and notes which log it is.
-bool claim_log(Claim *claim);
+// Once SQLite has opened its WAL, this makes the files private, and notes which WAL it is.
+bool claim_wal(Claim *claim);
 // SQLite goes on committing to files that have been removed or replaced. If they have been, this
 // returns what the operator should do, and otherwise NULL.
 const char *claim_fault(const Claim *claim);

@@ -107,7 +107,7 @@ static bool add_expired(Database *database, Draft *draft, int64_t now) {
 
 static void close_file(Database *database) {
     File *file = (File *)database;
-    // Our log does not belong in a file that has taken the place of ours.
+    // Our WAL does not belong in a file that has taken the place of ours.
     if (file->db.handle && claim_is_replaced(&file->claim))
         query_set_checkpoint_on_close(&file->db, false);
     query_close(&file->db);
@@ -120,9 +120,9 @@ static bool open_handle(File *file) {
     file->db = (Sqlite){.name = file->claim.name, .purpose = "load the store"};
     if (!query_open(&file->db, file->claim.path, SQLITE_OPEN_READWRITE))
         return false;
-    // A log that a crash has left must not be folded into a file that we go on to refuse.
-    bool has_log = access(file->claim.log_path, F_OK) == 0;
-    query_set_checkpoint_on_close(&file->db, !has_log);
+    // A WAL that a crash has left must not be folded into a file that we go on to refuse.
+    bool has_wal = access(file->claim.wal_path, F_OK) == 0;
+    query_set_checkpoint_on_close(&file->db, !has_wal);
     sqlite3_busy_timeout(file->db.handle, BUSY_TIMEOUT_MS);
     return query_execute(&file->db, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY");
 }
@@ -169,8 +169,8 @@ static bool prepare_statements(File *file) {
 
 // A new file's tables are committed before the switch to WAL, so that the application's id is in
 // the file's own header from the start. The last statement is a read, which makes SQLite open its
-// log.
-static bool commit_and_start_log(File *file) {
+// WAL.
+static bool commit_and_start_wal(File *file) {
     const char *sql = "COMMIT;"
                       "PRAGMA journal_mode = WAL;"
                       "PRAGMA journal_size_limit = 16777216;"
@@ -178,7 +178,7 @@ static bool commit_and_start_log(File *file) {
     query_set_checkpoint_on_close(&file->db, true);
     if (!query_execute(&file->db, sql))
         return false;
-    return claim_log(&file->claim);
+    return claim_wal(&file->claim);
 }
 
 // An upgrade is committed only once every game has loaded, so a file that is refused is untouched.
@@ -202,7 +202,7 @@ static bool open_and_load(File *file, Store *store) {
         return false;
     if (!prepare_statements(file))
         return false;
-    return commit_and_start_log(file);
+    return commit_and_start_wal(file);
 }
 
 Database *file_open(Store *store) {

@@ -38,7 +38,7 @@ bool header_is_wal_mode(int descriptor) {
     return has_bytes(descriptor, WRITE_VERSION_OFFSET, "\x02");
 }
 
-bool header_is_log(int descriptor) {
+bool header_is_wal(int descriptor) {
     return has_bytes(descriptor, 0, "\x37\x7F\x06") || header_is_empty(descriptor);
 }
 

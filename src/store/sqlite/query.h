@@ -15,7 +15,7 @@ typedef struct {
 bool query_open(Sqlite *db, const char *path, int flags);
 void query_close(Sqlite *db);
 
-// Closing the last handle on a file normally folds its log into it, and removes the log.
+// Closing the last handle on a file normally folds its WAL into it, and removes the WAL.
 void query_set_checkpoint_on_close(const Sqlite *db, bool checkpoints);
 
 bool query_execute(const Sqlite *db, const char *sql);
