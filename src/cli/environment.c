@@ -18,10 +18,8 @@ enum { NAME_SIZE = 32 };
 // Kubernetes injects these for each service, and so for any whose name starts with "bridge". They
 // are patterns for NAME=value.
 static const char *const injected_by_kubernetes[] = {
-    "*([A-Z0-9_])_SERVICE_HOST=*",
-    "*([A-Z0-9_])_SERVICE_PORT*([A-Z0-9_])=*",
-    "*([A-Z0-9_])_PORT=@(tcp|udp|sctp)://*",
-    "*([A-Z0-9_])_PORT_+([0-9])_@(TCP|UDP|SCTP)*([A-Z_])=*",
+    "*_SERVICE_HOST=*", "*_SERVICE_PORT*=*",    "*_PORT=tcp://*",       "*_PORT=udp://*",
+    "*_PORT=sctp://*",  "*_PORT_[0-9]*_TCP*=*", "*_PORT_[0-9]*_UDP*=*", "*_PORT_[0-9]*_SCTP*=*",
 };
 
 // Only the options of serve are variables too.
@@ -124,7 +122,7 @@ static bool is_expected(const char *entry) {
             return true;
     }
     for (size_t i = 0; i < COUNT_OF(injected_by_kubernetes); i++) {
-        if (fnmatch(injected_by_kubernetes[i], entry, FNM_EXTMATCH) == 0)
+        if (fnmatch(injected_by_kubernetes[i], entry, 0) == 0)
             return true;
     }
     return is_entry_of(entry, STORE_FILE_VARIABLE);

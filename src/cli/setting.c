@@ -10,6 +10,8 @@
 #include <string.h>
 
 #define QUOTES "\"'"
+#define SCHEME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789+.-"
+#define HOST_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789._:-[]"
 
 bool text_list_append(TextList *list, char *item) {
     char **items = reallocarray(list->items, list->count + 1, sizeof *items);
@@ -72,7 +74,7 @@ bool setting_read_store(const Setting *setting, const char **location) {
 }
 
 static bool matches(const char *pattern, const char *text) {
-    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
+    return fnmatch(pattern, text, 0) == 0;
 }
 
 // Browsers send an origin in lower case, and without a default port.
@@ -85,16 +87,42 @@ static void normalise_origin(char *origin) {
     }
 }
 
+// Returns whether the text is that word, with or without a quote at either end.
+static bool is_word_in_any_quotes(const char *text, const char *word) {
+    if (strspn(text, QUOTES) > 0)
+        text++;
+    if (strncmp(text, word, strlen(word)) != 0)
+        return false;
+    const char *rest = text + strlen(word);
+    return *rest == '\0' || matches("[" QUOTES "]", rest);
+}
+
+// Returns what follows SCHEME://, or NULL if the origin does not start so.
+static const char *host_of(const char *origin) {
+    const char *separator = strstr(origin, "://");
+    if (!separator || separator == origin || strchr(origin, '/') < separator)
+        return NULL;
+    return separator + strlen("://");
+}
+
 // This takes *, null and SCHEME://HOST with no further slash, even in quotes.
 static bool looks_like_origin(const char *origin) {
     bool has_space_or_control = matches("*[![:graph:]]*", origin);
-    return !has_space_or_control &&
-           matches("?([" QUOTES "])@([*]|null|+([!/])://*([!/]))?([" QUOTES "])", origin);
+    if (has_space_or_control)
+        return false;
+    if (is_word_in_any_quotes(origin, "*") || is_word_in_any_quotes(origin, "null"))
+        return true;
+    const char *host = host_of(origin);
+    return host && !strchr(host, '/');
 }
 
 static bool can_match_a_browser(const char *origin) {
-    return strcmp(origin, "*") == 0 || strcmp(origin, "null") == 0 ||
-           matches("+([a-z0-9+.-])://+([][a-z0-9._:-])", origin);
+    const char *host = host_of(origin);
+    if (!host)
+        return strcmp(origin, "*") == 0 || strcmp(origin, "null") == 0;
+    const char *after_scheme = origin + strspn(origin, SCHEME_CHARACTERS);
+    const char *after_host = host + strspn(host, HOST_CHARACTERS);
+    return after_scheme + strlen("://") == host && after_host > host && *after_host == '\0';
 }
 
 static bool add_origin(const Setting *setting, char *origin, TextList *origins) {
