@@ -63,6 +63,7 @@ static Problem read_body_and_handle(Exchange *exchange) {
     if (!problem)
         problem = exchange->route->handle(exchange);
     cJSON_Delete(exchange->body);
+    exchange->body = NULL;
     return problem;
 }
 

@@ -61,7 +61,7 @@ struct Exchange {
     const char *method; // This is for the log, and is never the client's own text.
     Match match;
     const Route *route;
-    cJSON *body; // It lasts until the handler first returns.
+    cJSON *body; // It is NULL once the handler has first returned.
 
     StoreOp op;
     bool has_id;     // `op.record.id` is set. At first it comes from the path.

@@ -12,7 +12,8 @@
 
 // To resume one connection, libmicrohttpd walks all that are suspended, so 8,000 watchers would
 // cost the players a fifth of their speed. A brief wait is therefore left unsuspended, and
-// libmicrohttpd just asks again in each run.
+// libmicrohttpd just asks again in each run. It does so in 0.9.75 and 1.0, but its header does not
+// promise that. The tests on the deferring store would show a version that does not.
 #define BRIEF_WAIT (50 * MILLISECOND)
 
 static void set_stage(Connection *connection, Stage stage) {

@@ -10,7 +10,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-enum { EXPIRY_INTERVAL_MS = 50, NO_TIMEOUT = -1 };
+enum { AT_ONCE_MS = 0, WAITING_INTERVAL_MS = 1, EXPIRY_INTERVAL_MS = 50, NO_TIMEOUT = -1 };
 
 enum { SOURCE_INBOX, SOURCE_LINGERING, SOURCE_DAEMON, SOURCE_COUNT };
 
@@ -78,7 +78,7 @@ static int poll_timeout_ms(const Worker *worker) {
     bool reports_work = MHD_get_timeout(worker->daemon, &timeout) == MHD_YES;
     if (reports_work) {
         bool only_waits = worker->waiting_count > 0 && !worker->has_progressed;
-        return only_waits ? 1 : 0;
+        return only_waits ? WAITING_INTERVAL_MS : AT_ONCE_MS;
     }
     return worker->connection_count > 0 ? EXPIRY_INTERVAL_MS : NO_TIMEOUT;
 }

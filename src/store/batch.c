@@ -112,22 +112,20 @@ static const Job *find_sweeper(const Batch *batch) {
     return sweeper;
 }
 
-static bool commit(Batch *batch) {
-    Draft *draft = &batch->draft;
+static bool needs_commit(const Draft *draft) {
     bool has_writes = draft_count_planned(draft, WRITE_NONE) < draft->count;
-    if (!has_writes || draft->read_only)
-        return true;
-    return batch->database->commit(batch->database, draft);
+    return has_writes && !draft->read_only;
 }
 
-// A decision stands only if the write to its row, if there is one, has been committed.
-static void confirm_decision(Job *job, bool committed) {
+// A decision stands only if the write to its row, if there is one, has been committed. A write that
+// was contended, or that a read-only draft could not make, is tried again.
+static void confirm_decision(Job *job, bool commit_failed) {
     if (job->row->write == WRITE_NONE)
         return;
-    if (committed && job->row->result == ROW_WRITTEN)
+    if (!commit_failed && job->row->result == ROW_WRITTEN)
         return;
     job->op.outcome = OUTCOME_UNAVAILABLE;
-    job->must_retry = committed;
+    job->must_retry = !commit_failed;
 }
 
 // Each delete that has been committed gives one refused create another try. After a sweep that was
@@ -163,16 +161,19 @@ bool batch_run(Batch *batch) {
             decide_job(batch, &batch->jobs[i]);
     }
 
-    bool committed = commit(batch);
+    bool commit_failed = false;
+    if (needs_commit(draft))
+        commit_failed = !database->commit(database, draft);
     bool swept_any = draft->count > first_swept_row;
     for (size_t i = 0; i < batch->count; i++) {
         Job *job = &batch->jobs[i];
         if (job->op.verb != STORE_SWEEP)
-            confirm_decision(job, committed);
-        else if (committed)
+            confirm_decision(job, commit_failed);
+        else if (!commit_failed)
             job->op.outcome = swept_any ? OUTCOME_CHANGED : OUTCOME_UNCHANGED;
     }
-    if (committed)
-        retry_creates_that_now_fit(batch);
-    return committed;
+    if (commit_failed)
+        return false;
+    retry_creates_that_now_fit(batch);
+    return true;
 }
