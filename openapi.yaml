@@ -295,14 +295,20 @@ paths:
       parameters:
         - { name: name, in: path, required: true, schema: { type: string }, example: main.js }
       responses:
-        "200":
-          description: The file
-          content:
-            text/javascript: { schema: { type: string }, example: "export {};\n" }
-            text/css: { schema: { type: string }, example: "body { margin: 0; }\n" }
-            image/svg+xml: { schema: { type: string }, example: "<svg/>\n" }
-            image/png: {}
-            application/manifest+json: { schema: { type: object }, example: { name: Cross the Bridge } }
+        "200": { $ref: "#/components/responses/Asset" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+  /assets/{edition}/{name}:
+    get:
+      operationId: getLastingAsset
+      tags: [page]
+      summary: The same file, at an address that a browser may cache for good
+      description: The edition is a hash of all those files. Any other than the server's own gets a 404.
+      parameters:
+        - { name: edition, in: path, required: true, schema: { type: string }, example: 0f8c1c5a9b7e }
+        - { name: name, in: path, required: true, schema: { type: string }, example: main.js }
+      responses:
+        "200": { $ref: "#/components/responses/Asset" }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
 components:
@@ -527,6 +533,14 @@ components:
         falls: [2]
         reveal: { bridge: UDD, salt: "000102030405060708090a0b0c0d0e0f" }
   responses:
+    Asset:
+      description: The file
+      content:
+        text/javascript: { schema: { type: string }, example: "export {};\n" }
+        text/css: { schema: { type: string }, example: "body { margin: 0; }\n" }
+        image/svg+xml: { schema: { type: string }, example: "<svg/>\n" }
+        image/png: {}
+        application/manifest+json: { schema: { type: object }, example: { name: Cross the Bridge } }
     CurrentGame:
       description: The game as it now stands
       content:

@@ -118,7 +118,6 @@ HttpProgress api_handle(void *context, Request *request, void *state, Reply *rep
     Api *api = context;
     Exchange *exchange = state;
     exchange->reply = reply;
-    reply_add_header(reply, "Cache-Control", "no-store");
     reply_add_header(reply, "X-Content-Type-Options", "nosniff");
 
     Problem problem;
@@ -131,6 +130,8 @@ HttpProgress api_handle(void *context, Request *request, void *state, Reply *rep
 
     if (problem)
         errors_answer(exchange, problem);
+    reply_add_header(reply, "Cache-Control",
+                     exchange->may_be_cached ? "max-age=31536000, immutable" : "no-store");
     cors_expose(&api->config->cors_origins, request, reply);
     record_exchange(exchange, problem);
     return HTTP_ANSWERED;

@@ -11,3 +11,5 @@ typedef struct {
 
 // Ends with a NULL name.
 extern const EmbeddedFile embedded_files[];
+// A hash of all the pages' assets.
+extern const char embedded_edition[];

@@ -35,7 +35,7 @@ enum { MEMBER_LIMIT = 4 };
 // One row of the table in routes.c.
 typedef struct {
     const char *method;
-    const char *pattern; // Its one part in braces stands for any segment.
+    const char *pattern; // A part in braces stands for any segment.
     Handler *handle;
     bool is_for_players;               // A 404 lists it.
     bool reads_body;                   // The body must be a JSON object.
@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     const Route *first_route; // the first row whose pattern matched, or NULL
     size_t number;            // that row's number, from 1, or 0 if none matched
-    // This is the segment in the place of the braces. Like the path, it is gone after a wait.
+    // This is the segment in the place of the last braces. Like the path, it is gone after a wait.
     const char *parameter;
     size_t parameter_length;
 } Match;
@@ -62,6 +62,7 @@ struct Exchange {
     Match match;
     const Route *route;
     cJSON *body; // It is NULL once the handler has first returned.
+    bool may_be_cached;
 
     StoreOp op;
     bool has_id;     // `op.record.id` is set. At first it comes from the path.

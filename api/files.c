@@ -76,6 +76,18 @@ Problem files_show_asset(Exchange *exchange) {
     return answer_file(exchange->reply, file, asset_type(file));
 }
 
+// A browser keeps these for good. During a rolling deploy it may ask for another release's edition,
+// and must not be given ours in its place.
+Problem files_show_lasting_asset(Exchange *exchange) {
+    char folder[64];
+    snprintf(folder, sizeof folder, "/assets/%s/", embedded_edition);
+    if (!strstr(exchange->request->path, folder))
+        return PROBLEM_ROUTE_NOT_FOUND;
+    Problem problem = files_show_asset(exchange);
+    exchange->may_be_cached = problem == PROBLEM_NONE;
+    return problem;
+}
+
 // A browser that opens an address asks for HTML before all else. So does Java's HttpURLConnection
 // unless it is told otherwise, but only that goes on to ask for GIFs.
 bool files_is_for_browser(const Request *request) {

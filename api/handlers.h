@@ -20,3 +20,4 @@ Handler files_show_openapi;
 Handler files_show_page;
 Handler files_show_docs;
 Handler files_show_asset;
+Handler files_show_lasting_asset;

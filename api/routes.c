@@ -60,10 +60,11 @@ static const Route routes[] = {
     {.method = "GET", .pattern = "/index.html", .handle = files_show_page},
     {.method = "GET", .pattern = "/docs", .handle = files_show_docs},
     {.method = "GET", .pattern = "/assets/{name}", .handle = files_show_asset},
+    {.method = "GET", .pattern = "/assets/{edition}/{name}", .handle = files_show_lasting_asset},
 };
 
 // Returns whether the path is the pattern, with or without a slash after it. It notes the segment
-// that stands for the pattern's braces.
+// that stands for the pattern's last braces.
 static bool match_pattern(const char *pattern, const char *path, Match *match) {
     // The page is "/" already, and behind a second slash it is not found.
     bool may_end_in_slash = pattern[1] != '\0';

@@ -1,4 +1,4 @@
-// The speed tables of docs/performance.md. Arguments, if any, choose contenders. $ROUNDS and
+// The speed tables of README.md in this folder. Arguments, if any, choose contenders. $ROUNDS and
 // $CONNECTIONS, a list with commas, change the plan.
 //
 // A machine's speed drifts, so the contenders all stay running, and take short turns in shuffled order.

@@ -27,6 +27,24 @@ TEST(every_get_has_its_type_and_a_head) {
     }
 }
 
+TEST(only_an_asset_of_this_edition_may_be_cached) {
+    const char *link = strstr(get("/").body, "href=\"assets/");
+    const char *folder = text("/assets/%.12s", link + strlen("href=\"assets/"));
+    Reply lasting = get(text("%s/main.js", folder));
+    assert_string_equal(lasting.body, get("/assets/main.js").body);
+    assert_string_equal(header(lasting, "Cache-Control"), "max-age=31536000, immutable");
+
+    const char *missing[] = {"/assets/000000000000/main.js", text("%s0/main.js", folder),
+                             text("%s/no.js", folder), text("%s/index.html", folder)};
+    EACH(path, missing) {
+        Reply reply = get(*path);
+        check_problem(reply, 404, "route_not_found", *path);
+        assert_string_equal(header(reply, "Cache-Control"), "no-store");
+    }
+    assert_string_equal(header(get("/"), "Cache-Control"), "no-store");
+    assert_string_equal(header(get("/assets/main.js"), "Cache-Control"), "no-store");
+}
+
 TEST(an_unknown_path_is_a_404) {
     const char *paths[] = {"/game",         "/Games",     "/games//",           "//",
                            "/games//moves", "/healthz/x", "/games/x/moves/x",   "/healthz%00",
@@ -171,6 +189,7 @@ TEST(credentials_are_allowed_for_listed_origins_alone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(every_get_has_its_type_and_a_head),
+        SERVER_TEST(only_an_asset_of_this_edition_may_be_cached),
         SERVER_TEST(an_unknown_path_is_a_404),
         SERVER_TEST(following_the_errors_leads_to_a_win),
         SERVER_TEST(a_wrong_method_is_a_405_with_allow),

@@ -102,6 +102,37 @@ test("a script that fails to load leaves a message", async (t) => {
   assert.doesNotMatch(await (await open(t, server.url)).innerText("main"), /has not loaded/);
 });
 
+test("a returning player fetches the page itself, and none of its files", async (t) => {
+  const own = await startServer("memory");
+  const filesServed = () =>
+    own.metric('bridge_http_requests_total{route="/assets/{edition}/{name}",status="200"}');
+  const page = await open(t, own.url);
+  await page.waitForSelector("#start");
+  const first = await filesServed();
+  assert.ok(first > 10);
+  await page.goto(`${own.url}/healthz`);
+  await page.goto(own.url);
+  await page.waitForSelector("#start");
+  assert.equal(await filesServed(), first);
+});
+
+test("the page names each of its scripts, so that all are fetched at once", async (t) => {
+  const page = await open(t, server.url);
+  await page.waitForSelector("#start");
+  const named = await page.$$eval("script[src], link[rel=modulepreload]", (elements) =>
+    elements.map((element) => element.src ?? element.href),
+  );
+  const imported = new Set();
+  for (const address of named) {
+    const source = await (await fetch(address)).text();
+    for (const [, path] of source.matchAll(/ from "(.+)";$/gm)) {
+      imported.add(new URL(path, address).href);
+    }
+  }
+  const [, ...preloaded] = named;
+  assert.deepEqual(preloaded.sort(), [...imported].sort());
+});
+
 test("a translator's words stay, for as long as ours do not change", async (t) => {
   const page = await open(t, server.url);
   await start(page, "UUU");

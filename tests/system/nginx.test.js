@@ -55,3 +55,10 @@ test("plain HTTP leads to TLS, except for certbot's challenge", async () => {
   writeFileSync(`${cwd}/.well-known/acme-challenge/x`, "proof");
   assert.equal((await plain.get("/.well-known/acme-challenge/x")).text, "proof");
 });
+
+test("the page's files are compressed", async () => {
+  const { curl } = await startNginx(await startServer("memory"));
+  for (const path of ["/", "/assets/main.js", "/assets/page.css"]) {
+    assert.match(curl(path, "--compressed", "-i"), /^Content-Encoding: gzip/m);
+  }
+});

@@ -53,6 +53,19 @@ test("it builds under brackets and spaces, with no symbolic links, on a private 
   await server.stop();
 });
 
+test("a change to any asset changes the edition", () => {
+  const cwd = copySources("edition");
+  function edition() {
+    const files = "-DFILES=web/index.html;web/assets/main.js;web/assets/text.js";
+    output("cmake", [files, "-DOUTPUT=embedded.c", "-P", "cmake/embed.cmake"], { cwd });
+    return fs.readFileSync(`${cwd}/embedded.c`, "utf8").match(/edition\[\] = "(\w+)"/)[1];
+  }
+  const before = edition();
+  assert.equal(edition(), before);
+  fs.appendFileSync(`${cwd}/web/assets/text.js`, "\n");
+  assert.notEqual(edition(), before);
+});
+
 const PROGRAM = `#include "bridge/game.h"
 #include <stdio.h>
 
