@@ -93,6 +93,8 @@ static void start_draft(Batch *batch) {
         job->row = NULL;
         if (job->op.verb != STORE_SWEEP)
             job->row = draft_row(&batch->draft, job->op.record.id);
+        if (job->op.verb == STORE_CREATE)
+            job->row->is_new = true;
     }
 }
 

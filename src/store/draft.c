@@ -23,6 +23,14 @@ Row *draft_row(Draft *draft, const uint8_t id[static ID_SIZE]) {
     return row;
 }
 
+bool draft_is_all_new(const Draft *draft) {
+    for (size_t i = 0; i < draft->count; i++) {
+        if (!draft->rows[i].is_new)
+            return false;
+    }
+    return true;
+}
+
 size_t draft_count_planned(const Draft *draft, Write write) {
     size_t count = 0;
     for (size_t i = 0; i < draft->count; i++) {

@@ -24,6 +24,7 @@ typedef enum {
 
 typedef struct {
     Record record; // At first it has only an id.
+    bool is_new;   // The id has just been drawn, so there is nothing to load.
 
     // Loading sets these.
     bool found;
@@ -51,6 +52,7 @@ typedef struct {
 
 // Returns the row for that id, which is added if it is new.
 Row *draft_row(Draft *draft, const uint8_t id[static ID_SIZE]);
+bool draft_is_all_new(const Draft *draft);
 // Counts the rows that are to have that kind of write.
 size_t draft_count_planned(const Draft *draft, Write write);
 // Counts the rows that have had that kind of write committed.

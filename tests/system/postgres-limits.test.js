@@ -2,6 +2,7 @@
 // Needs: pg_ctl pgbouncer
 // Slow.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import test from "node:test";
 import { assertRefused } from "../support/faults.js";
 import { fixtureDatabase, fixtureGames } from "../support/fixtures.js";
@@ -119,6 +120,29 @@ test("when open connections go silent, it reconnects and fails nobody", async ()
   await server.play(moved, "U");
   await Promise.all([server.stop(), other.stop()]);
   assert.doesNotMatch(server.process.err, /ERROR/);
+});
+
+test("a create that meets a silent connection is made once, on a new one", async () => {
+  const relay = await startRelay(cluster.port);
+  const server = await startServer(urlOf(relay.port));
+  await server.create();
+  const gamesBefore = countGames(cluster.url);
+  relay.silence();
+  const game = await server.create();
+  assert.deepEqual((await server.read(game)).json, game);
+  assert.equal(countGames(cluster.url), gamesBefore + 1);
+  await server.stop();
+});
+
+test("a create sends its id to the database in one statement", async (t) => {
+  t.after(() => cluster.configure("log_statement = none"));
+  cluster.configure("log_statement = 'all'");
+  const server = await startServer(cluster.createDatabase());
+  const { id } = await server.create();
+  await server.stop();
+  const log = readFileSync(`${cluster.directory}/log`, "utf8").replaceAll("-", "");
+  const linesWithId = log.split("\n").filter((line) => line.includes(id));
+  assert.equal(linesWithId.length, 1);
 });
 
 test("servers that upgrade behind a long reader hold no query up for long", async (t) => {

@@ -2,6 +2,7 @@
 
 #include "bridge/clock.h"
 
+#include <inttypes.h>
 #include <sodium.h>
 
 #define USUAL_TIMEOUT (2 * SECOND)
@@ -12,13 +13,16 @@
 
 static const char begin_sql[] = "BEGIN ISOLATION LEVEL READ COMMITTED";
 
-// Every transaction starts with this, whatever the role's defaults are. Each setting ends with its
-// transaction, which is what PgBouncer's transaction mode asks for.
+// A transaction that locks or writes rows starts with this, whatever the role's defaults are. Each
+// setting ends with its transaction, which is what PgBouncer's transaction mode asks for.
 //
-// A backend that waits for a standby does not notice that we have gone, and cancelling it would
-// make its unreplicated commit visible. So each transaction takes one of its link's two advisory
-// locks, and fails at once, by a division by zero, while an abandoned one still has it. A link thus
-// holds at most three backends.
+// Its commit may wait for a standby. Such a backend does not notice that we have gone, and
+// cancelling it would make its unreplicated commit visible. So the transaction takes one of its
+// link's two advisory locks, and fails at once, by a division by zero, while an abandoned one still
+// has it.
+//
+// A plain read needs only the timeout, which soon ends it if it is abandoned. A link thus holds at
+// most four backends.
 static const char guard_sql[] =
     "SELECT 1 / pg_try_advisory_xact_lock($1)::integer,"
     "       set_config('statement_timeout', $2, true),"
@@ -32,6 +36,8 @@ typedef struct {
     Statement *statements;
     int count;
     bool writes;
+    bool locks_rows;
+    bool is_repeatable; // It does no harm to send it again when its result is unknown.
     int64_t timeout;
     int64_t timeout_if_kept; // on a connection that was open already
     int64_t deadline;
@@ -63,10 +69,24 @@ static bool send_sql(PgConnection *connection, const char *sql) {
 }
 
 // The database gives a statement up a little before we do, and so can say why.
-static bool send_guard(Link *link, int64_t timeout) {
+static int64_t statement_timeout_in_ms(const Transaction *transaction) {
+    return transaction->timeout * 3 / 4 / MILLISECOND;
+}
+
+// PostgreSQL need not plan a SET, so this is quicker than the guard. A SET takes no parameters.
+static bool send_timeout(PgConnection *connection, const Transaction *transaction) {
+    char sql[64];
+    snprintf(sql, sizeof sql, "SET LOCAL statement_timeout = %" PRId64,
+             statement_timeout_in_ms(transaction));
+    return send_sql(connection, sql);
+}
+
+static bool send_guard(Link *link, const Transaction *transaction) {
+    if (!transaction->locks_rows)
+        return send_timeout(&link->connection, transaction);
     Statement guard = {.sql = guard_sql};
     statement_bind_number(&guard, 0, link->lock_key);
-    statement_bind_number(&guard, 1, timeout * 3 / 4 / MILLISECOND);
+    statement_bind_number(&guard, 1, statement_timeout_in_ms(transaction));
     bool sent = pg_send(&link->connection, &guard);
     statement_release(&guard);
     return sent;
@@ -76,7 +96,7 @@ static bool send_transaction(Link *link, const Transaction *transaction) {
     PgConnection *connection = &link->connection;
     if (!send_sql(connection, begin_sql))
         return false;
-    if (!send_guard(link, transaction->timeout))
+    if (!send_guard(link, transaction))
         return false;
     for (int i = 0; i < transaction->count; i++) {
         if (!pg_send(connection, &transaction->statements[i]))
@@ -132,10 +152,10 @@ static bool receive_commit(PgConnection *connection, const Transaction *transact
     return committed || !transaction->writes;
 }
 
-// A connection may have been closed while it was idle. A read is always safe to repeat, but a write
-// only if the backend itself said that it was ending.
+// A connection may have been closed while it was idle. A change to a game is safe to repeat only
+// if the backend itself said that it was ending.
 static bool may_repeat(const Link *link, const Transaction *transaction) {
-    return !transaction->writes || pg_was_dismissed(&link->connection);
+    return transaction->is_repeatable || pg_was_dismissed(&link->connection);
 }
 
 // The backend of a failed transaction may still hold the lock, so the next takes the other one.
@@ -161,6 +181,7 @@ bool link_read(Link *link, Statement *statement) {
     Transaction transaction = {
         .statements = statement,
         .count = 1,
+        .is_repeatable = true,
         .timeout = USUAL_TIMEOUT,
         .timeout_if_kept = SILENCE_TIMEOUT,
     };
@@ -171,8 +192,34 @@ bool link_read_slowly(Link *link, Statement *statement) {
     Transaction transaction = {
         .statements = statement,
         .count = 1,
+        .is_repeatable = true,
         .timeout = SLOW_TIMEOUT,
         .timeout_if_kept = SLOW_TIMEOUT,
+    };
+    return run_transaction(link, &transaction);
+}
+
+bool link_read_locking(Link *link, Statement *statement) {
+    Transaction transaction = {
+        .statements = statement,
+        .count = 1,
+        .is_repeatable = true,
+        .locks_rows = true,
+        .timeout = USUAL_TIMEOUT,
+        .timeout_if_kept = SILENCE_TIMEOUT,
+    };
+    return run_transaction(link, &transaction);
+}
+
+bool link_insert(Link *link, Statement *statement) {
+    Transaction transaction = {
+        .statements = statement,
+        .count = 1,
+        .writes = true,
+        .is_repeatable = true,
+        .locks_rows = true,
+        .timeout = USUAL_TIMEOUT,
+        .timeout_if_kept = USUAL_TIMEOUT,
     };
     return run_transaction(link, &transaction);
 }
@@ -182,6 +229,7 @@ bool link_write(Link *link, Statement *statements, int count) {
         .statements = statements,
         .count = count,
         .writes = true,
+        .locks_rows = true,
         .timeout = USUAL_TIMEOUT,
         .timeout_if_kept = USUAL_TIMEOUT,
     };

@@ -1,8 +1,9 @@
-// A batch is one SELECT and then one transaction, whose parameters are an array for each column. No
-// game is cached. A row is written only if it is still at the version that was loaded, and only if
-// nobody has it locked. So one locked row holds up no other, and servers cannot deadlock.
+// A batch is one SELECT, which new games do without, and then one transaction, whose parameters are
+// an array for each column. No game is cached. A row is written only if it is still at the version
+// that was loaded, and only if nobody has it locked. So one locked row holds up no other, and
+// servers cannot deadlock.
 //
-// A write whose result is unknown is never sent again. The client's resend settles that.
+// A change whose result is unknown is never sent again. The client's resend settles that.
 #include "rows.h"
 #include "../falls.h"
 #include "../format.h"
@@ -12,9 +13,18 @@
 #include <sodium.h>
 #include <string.h>
 
-// A game's columns are in the order of the Column enum, as results and as parameters. In an update,
-// the versions that were loaded come after them.
-enum { PARAMETER_FOUND_VERSION = COLUMN_COUNT };
+// A game's columns are in the order of the Column enum, in a SELECT and in an INSERT. An UPDATE has
+// these parameters, since play changes nothing else.
+enum {
+    UPDATE_ID,
+    UPDATE_FOUND_VERSION,
+    UPDATE_STATUS,
+    UPDATE_STEPPED,
+    UPDATE_ATTEMPTS,
+    UPDATE_VERSION,
+    UPDATE_EXPIRES_AT,
+    UPDATE_FALLS,
+};
 
 static const char load_sql[] =
     "SELECT id, status, stepped, attempts, version, expires_at, salt, bridge, preset, seeded, falls"
@@ -46,11 +56,9 @@ static const char insert_sql[] =
 static const char update_sql[] =
     "WITH locked AS ("
     "  SELECT draft.*"
-    "    FROM unnest($1::uuid[], $2::text[], $3::integer[], $4::integer[], $5::integer[],"
-    "                $6::bigint[], $7::text[], $8::text[], $9::boolean[], $10::boolean[],"
-    "                $11::text[], $12::integer[])"
-    "         AS draft (id, status, stepped, attempts, version, expires_at, salt, bridge, preset,"
-    "                   seeded, falls, found_version)"
+    "    FROM unnest($1::uuid[], $2::integer[], $3::text[], $4::integer[], $5::integer[],"
+    "                $6::integer[], $7::bigint[], $8::text[])"
+    "         AS draft (id, found_version, status, stepped, attempts, version, expires_at, falls)"
     "    JOIN bridge_games game ON game.id = draft.id AND game.version = draft.found_version"
     "     FOR UPDATE OF game SKIP LOCKED"
     ")"
@@ -61,17 +69,14 @@ static const char update_sql[] =
     "  WHERE game.id = locked.id"
     " RETURNING game.id";
 
-// This does the same for arrays of one game, and is much quicker for PostgreSQL to plan. A player
-// who has the server alone waits for that planning in every move.
+// This does the same for one game, and is much quicker for PostgreSQL to plan. A player who has the
+// server alone waits for that planning in every move.
 static const char update_one_sql[] =
     "UPDATE bridge_games"
-    "   SET status = ($2::text[])[1], stepped = ($3::integer[])[1], attempts = ($4::integer[])[1],"
-    "       version = ($5::integer[])[1], expires_at = ($6::bigint[])[1], salt = ($7::text[])[1],"
-    "       bridge = ($8::text[])[1], preset = ($9::boolean[])[1], seeded = ($10::boolean[])[1],"
-    "       falls = ($11::text[])[1]"
+    "   SET status = $3, stepped = $4, attempts = $5, version = $6, expires_at = $7, falls = $8"
     " WHERE id = (SELECT id"
     "               FROM bridge_games"
-    "              WHERE id = ($1::uuid[])[1] AND version = ($12::integer[])[1]"
+    "              WHERE id = $1 AND version = $2"
     "                FOR UPDATE SKIP LOCKED)"
     " RETURNING id";
 
@@ -111,13 +116,14 @@ static void append_id(Statement *statement, const uint8_t *id) {
     statement_append_text(statement, COLUMN_ID, text_from_bytes(hex, id, ID_SIZE));
 }
 
-static void bind_game(Statement *statement, const Record *record) {
+void pg_rows_bind_insert(Statement *statement, const Record *record) {
     char salt[2 * SALT_SIZE + 1];
     char bridge[BRIDGE_TEXT_SIZE];
     char falls[FALLS_TEXT_SIZE];
     text_from_bytes(salt, record->salt, SALT_SIZE);
     bridge_format(record->game.bridge, bridge);
     falls_format(record, falls);
+    statement->sql = insert_sql;
     append_id(statement, record->id);
     statement_append_text(statement, COLUMN_STATUS, record_status(record));
     statement_append_number(statement, COLUMN_STEPPED, record->game.stepped);
@@ -180,7 +186,7 @@ bool pg_rows_add_expired(Link *link, Draft *draft, int64_t now) {
     Statement select = {.sql = find_expired_sql};
     statement_bind_number(&select, 0, now);
     statement_bind_number(&select, 1, SWEEP_LIMIT);
-    bool succeeded = link_read(link, &select);
+    bool succeeded = link_read_locking(link, &select);
     int expired = succeeded ? PQntuples(select.result) : 0;
     for (int i = 0; i < expired; i++)
         draft_row_for(draft, &select, i);
@@ -189,9 +195,13 @@ bool pg_rows_add_expired(Link *link, Draft *draft, int64_t now) {
 }
 
 bool pg_rows_load(Link *link, Draft *draft) {
+    if (draft_is_all_new(draft))
+        return true;
     Statement select = {.sql = load_sql};
-    for (size_t i = 0; i < draft->count; i++)
-        append_id(&select, draft->rows[i].record.id);
+    for (size_t i = 0; i < draft->count; i++) {
+        if (!draft->rows[i].is_new)
+            append_id(&select, draft->rows[i].record.id);
+    }
     bool succeeded = link_read(link, &select);
     int found = succeeded ? PQntuples(select.result) : 0;
     for (int i = 0; i < found; i++) {
@@ -207,26 +217,42 @@ bool pg_rows_load(Link *link, Draft *draft) {
     return succeeded;
 }
 
-void pg_rows_bind_insert(Statement *statement, const Record *record) {
-    statement->sql = insert_sql;
-    bind_game(statement, record);
+static void bind_only_update(Statement *statement, const Row *row) {
+    const Record *record = &row->record;
+    char id[2 * ID_SIZE + 1];
+    char falls[FALLS_TEXT_SIZE];
+    text_from_bytes(id, record->id, ID_SIZE);
+    falls_format(record, falls);
+    statement->sql = update_one_sql;
+    statement_bind_text(statement, UPDATE_ID, id);
+    statement_bind_number(statement, UPDATE_FOUND_VERSION, row->found_version);
+    statement_bind_text(statement, UPDATE_STATUS, record_status(record));
+    statement_bind_number(statement, UPDATE_STEPPED, record->game.stepped);
+    statement_bind_number(statement, UPDATE_ATTEMPTS, record->game.attempts);
+    statement_bind_number(statement, UPDATE_VERSION, record->version);
+    statement_bind_number(statement, UPDATE_EXPIRES_AT, record->expires_at);
+    statement_bind_text(statement, UPDATE_FALLS, falls);
 }
 
-// Adds the row to the statement for its kind of write.
-static void bind_write(Statement *statement, const Row *row) {
-    if (row->write == WRITE_INSERT) {
-        pg_rows_bind_insert(statement, &row->record);
-    } else if (row->write == WRITE_UPDATE) {
-        // A second game turns the statement for one game into the statement for many.
-        bool is_first = statement->sql == NULL;
-        statement->sql = is_first ? update_one_sql : update_sql;
-        bind_game(statement, &row->record);
-        statement_append_number(statement, PARAMETER_FOUND_VERSION, row->found_version);
-    } else {
-        statement->sql = delete_sql;
-        append_id(statement, row->record.id);
-        statement_append_number(statement, 1, row->found_version);
-    }
+static void bind_update(Statement *statement, const Row *row) {
+    const Record *record = &row->record;
+    char falls[FALLS_TEXT_SIZE];
+    falls_format(record, falls);
+    statement->sql = update_sql;
+    append_id(statement, record->id);
+    statement_append_number(statement, UPDATE_FOUND_VERSION, row->found_version);
+    statement_append_text(statement, UPDATE_STATUS, record_status(record));
+    statement_append_number(statement, UPDATE_STEPPED, record->game.stepped);
+    statement_append_number(statement, UPDATE_ATTEMPTS, record->game.attempts);
+    statement_append_number(statement, UPDATE_VERSION, record->version);
+    statement_append_number(statement, UPDATE_EXPIRES_AT, record->expires_at);
+    statement_append_text(statement, UPDATE_FALLS, falls);
+}
+
+static void bind_delete(Statement *statement, const Row *row) {
+    statement->sql = delete_sql;
+    append_id(statement, row->record.id);
+    statement_append_number(statement, 1, row->found_version);
 }
 
 // A transaction has a statement for each kind of write that is among its rows.
@@ -235,16 +261,36 @@ typedef struct {
     int count;
 } Writes;
 
+static void add_if_bound(Writes *writes, const Statement *statement) {
+    if (!statement->sql)
+        return;
+    writes->statements[writes->count] = *statement;
+    writes->count++;
+}
+
 static void bind_writes(Writes *writes, const Row *rows, size_t row_count) {
-    for (Write write = WRITE_INSERT; write <= WRITE_DELETE; write++) {
-        Statement *statement = &writes->statements[writes->count];
-        for (size_t i = 0; i < row_count; i++) {
-            if (rows[i].write == write)
-                bind_write(statement, &rows[i]);
-        }
-        if (statement->sql)
-            writes->count++;
+    Statement inserts = {0};
+    Statement updates = {0};
+    Statement deletes = {0};
+    size_t update_count = 0;
+    for (size_t i = 0; i < row_count; i++) {
+        if (rows[i].write == WRITE_UPDATE)
+            update_count++;
     }
+    for (size_t i = 0; i < row_count; i++) {
+        const Row *row = &rows[i];
+        if (row->write == WRITE_INSERT)
+            pg_rows_bind_insert(&inserts, &row->record);
+        else if (row->write == WRITE_UPDATE && update_count == 1)
+            bind_only_update(&updates, row);
+        else if (row->write == WRITE_UPDATE)
+            bind_update(&updates, row);
+        else if (row->write == WRITE_DELETE)
+            bind_delete(&deletes, row);
+    }
+    add_if_bound(writes, &inserts);
+    add_if_bound(writes, &updates);
+    add_if_bound(writes, &deletes);
 }
 
 static void release_writes(Writes *writes) {
@@ -270,7 +316,11 @@ static void note_results(Draft *draft, const Writes *writes) {
 bool pg_rows_commit(Link *link, Draft *draft) {
     Writes writes = {0};
     bind_writes(&writes, draft->rows, draft->count);
-    bool committed = link_write(link, writes.statements, writes.count);
+    bool committed;
+    if (draft_is_all_new(draft))
+        committed = link_insert(link, &writes.statements[0]);
+    else
+        committed = link_write(link, writes.statements, writes.count);
     if (committed)
         note_results(draft, &writes);
     release_writes(&writes);
