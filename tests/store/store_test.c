@@ -23,30 +23,37 @@ static int open_store(void **state) {
 static int close_store(void **state) {
     if (store)
         store->close(store);
-    return sem_trywait(&completions) == 0; // `done` was called once too often
+    bool has_completion_too_many = sem_trywait(&completions) == 0;
+    return has_completion_too_many ? -1 : 0;
 }
 
 static void on_done(StoreOp *op) {
     sem_post(&completions);
 }
 
+// Returns how many are pending.
 static int submit_all(StoreOp *ops, int count) {
     int pending = 0;
-    for (StoreOp *op = ops; op < ops + count; op++) {
-        op->now = now;
-        op->done = on_done;
-        pending += store_submit(store, op) == STORE_PENDING;
+    for (int i = 0; i < count; i++) {
+        ops[i].now = now;
+        ops[i].done = on_done;
+        StoreProgress progress = store_submit(store, &ops[i]);
+        if (progress == STORE_PENDING)
+            pending++;
     }
     return pending;
 }
 
 // Runs them all at once, and returns how many made a change.
 static int together(StoreOp *ops, int count) {
-    for (int pending = submit_all(ops, count); pending > 0; pending--)
+    int pending = submit_all(ops, count);
+    for (int i = 0; i < pending; i++)
         sem_wait(&completions);
     int changed = 0;
-    while (count-- > 0)
-        changed += ops[count].outcome == OUTCOME_CHANGED;
+    for (int i = 0; i < count; i++) {
+        if (ops[i].outcome == OUTCOME_CHANGED)
+            changed++;
+    }
     return changed;
 }
 
@@ -122,21 +129,23 @@ static void assert_same_record(const Record *found, const Record *expected) {
 }
 
 // The file is read only at the start, so a store that lasts is opened again.
-static void assert_stored(const Record *expected) {
+static void assert_stored(const Record *expected, int count) {
     StoreConfig config = store->config;
     if (store_kind(config.location) != STORE_MEMORY) {
         store->close(store);
         store = store_open(&config);
         assert_non_null(store);
     }
-    StoreOp op = read_game(*expected);
-    assert_same_record(&op.record, expected);
+    for (int i = 0; i < count; i++) {
+        StoreOp op = read_game(expected[i]);
+        assert_same_record(&op.record, &expected[i]);
+    }
 }
 
 // The members are given by position on purpose. A new one then draws a warning, which fails CI,
 // until it is set here. Compare it above as well.
-TEST(a_record_with_every_member_set_survives_an_insert_and_an_update) {
-    Record record = {{1, 2, 3, [15] = 255},
+static Record with_every_member_set(uint8_t number) {
+    Record record = {{number, 2, 3, [15] = 255},
                      {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
                      {0},
                      now + TTL,
@@ -148,16 +157,38 @@ TEST(a_record_with_every_member_set_survives_an_insert_and_an_update) {
                      {3, 1, 2}};
     const char *commitment = "aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd";
     assert_true(text_to_bytes(record.commitment, COMMITMENT_SIZE, commitment, strlen(commitment)));
-    perform((StoreOp){.verb = STORE_CREATE, .record = record});
-    assert_stored(&record);
+    return record;
+}
 
-    now += 5;
-    record.expires_at += 5;
-    for (const char *action = "RDQ"; *action; action++) {
-        play(record, *action, ANY_VERSION);
-        record_play(&record, (Turn){*action, ANY_VERSION});
+static void assert_round_trip(int count) {
+    Record records[MAX_GAMES];
+    StoreOp ops[MAX_GAMES];
+    for (int i = 0; i < count; i++) {
+        records[i] = with_every_member_set(i);
+        ops[i] = (StoreOp){.verb = STORE_CREATE, .record = records[i]};
     }
-    assert_stored(&record);
+    assert_int_equal(together(ops, count), count);
+    assert_stored(records, count);
+
+    for (const char *action = "RDQ"; *action; action++) {
+        now += 5;
+        for (int i = 0; i < count; i++) {
+            ops[i] = on(records[i], STORE_PLAY, *action, ANY_VERSION);
+            record_play(&records[i], ops[i].turn);
+            records[i].expires_at = now + TTL;
+        }
+        assert_int_equal(together(ops, count), count);
+        assert_stored(records, count);
+    }
+}
+
+TEST(a_record_with_every_member_set_survives_an_insert_and_an_update) {
+    assert_round_trip(1);
+}
+
+// PostgreSQL updates several games with another statement than it does one.
+TEST(many_such_records_survive_being_written_together) {
+    assert_round_trip(MAX_GAMES);
 }
 
 TEST(a_refusal_shows_the_game_and_changes_nothing) {
@@ -254,13 +285,15 @@ TEST(a_versioned_move_sent_many_times_at_once_applies_once) {
 TEST(unversioned_moves_at_once_apply_one_after_another) {
     Record game = create(repeated("U", 20));
     StoreOp ops[20];
-    uint32_t versions = 0;
     EACH(op, ops)
         *op = on(game, STORE_PLAY, 'U', ANY_VERSION);
     assert_int_equal(together(ops, 20), 20);
-    EACH(op, ops)
-        versions |= 1U << (op->record.version - 1);
-    assert_int_equal(versions, (1U << 20) - 1);
+    bool seen[21] = {false};
+    EACH(op, ops) {
+        assert_in_range(op->record.version, 1, 20);
+        assert_false(seen[op->record.version]);
+        seen[op->record.version] = true;
+    }
 }
 
 TEST(closing_completes_what_is_pending) {
@@ -270,7 +303,7 @@ TEST(closing_completes_what_is_pending) {
     int pending = submit_all(ops, MAX_GAMES);
     store->close(store);
     store = NULL;
-    while (pending-- > 0)
+    for (int i = 0; i < pending; i++)
         assert_int_equal(sem_trywait(&completions), 0);
     EACH(op, ops)
         assert_int_equal(op->outcome, OUTCOME_CHANGED);
@@ -292,6 +325,7 @@ int main(void) {
         STORE_TEST(unversioned_moves_at_once_apply_one_after_another),
         STORE_TEST(closing_completes_what_is_pending),
         STORE_TEST(a_record_with_every_member_set_survives_an_insert_and_an_update),
+        STORE_TEST(many_such_records_survive_being_written_together),
         STORE_TEST(a_burst_takes_the_room_of_more_expired_games_than_one_sweep_removes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
