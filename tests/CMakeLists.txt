@@ -10,6 +10,7 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 set(BRIDGE_CASES "" CACHE FILEPATH "More games for tests/cli/cases_test.c to play")
 set(replies ${CMAKE_CURRENT_BINARY_DIR}/replies)
+set(races ${CMAKE_CURRENT_BINARY_DIR}/races)
 
 add_library(support STATIC support/http.c support/process.c support/test.c)
 target_include_directories(support PUBLIC support)
@@ -33,9 +34,9 @@ function(check name)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/needs ${test_NEEDS} --
                    ${test_UNPARSED_ARGUMENTS})
   set(environment GAME=$<TARGET_FILE:bridge-game> BUILD=${PROJECT_BINARY_DIR} REPLY_LOG=${replies}
-                  ${test_ENV})
+                  "TSAN_OPTIONS=log_path='${races}/report'" ${test_ENV})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABELS}"
-                       SKIP_RETURN_CODE 77 TIMEOUT 900 FIXTURES_REQUIRED replies)
+                       SKIP_RETURN_CODE 77 TIMEOUT 900 FIXTURES_REQUIRED "replies;races")
 endfunction()
 
 function(check_on_each_store name program)
@@ -102,3 +103,10 @@ endif()
 add_test(NAME schema.start COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${replies})
 set_tests_properties(schema.start PROPERTIES FIXTURES_SETUP replies)
 set_tests_properties(schema PROPERTIES FIXTURES_CLEANUP replies FIXTURES_REQUIRED "")
+
+# A server that a test kills cannot tell of a data race by its exit status. So ThreadSanitizer writes
+# its reports to a folder, and the last test fails if there are any.
+add_test(NAME races.start COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${races})
+add_test(NAME races COMMAND sh -c "! grep --recursive --no-filename . \"$0\"" ${races})
+set_tests_properties(races.start PROPERTIES FIXTURES_SETUP races)
+set_tests_properties(races PROPERTIES FIXTURES_CLEANUP races)

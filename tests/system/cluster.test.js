@@ -1,7 +1,6 @@
 // Three servers behind HAProxy, with clients racing on shared games while things break.
 // Needs: pg_ctl pgbouncer haproxy
 // Slow.
-// Release build only.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import test from "node:test";
