@@ -18,16 +18,20 @@ static void fill(Store *store, int64_t games) {
     static StoreOp ops[AT_ONCE];
     int64_t ttl = store->config.ttl;
     int64_t start = clock_now() - ttl + 1;
-    for (int64_t made = 0; made < games;) {
+    int64_t made = 0;
+    while (made < games) {
         int pending = 0;
-        for (StoreOp *op = ops; op < ops + AT_ONCE && made < games; op++, made++) {
-            *op = (StoreOp){.verb = STORE_CREATE,
-                            .now = start + (made + 1) * ttl / games,
-                            .record = record_random(BRIDGE_MAX_SIZE),
-                            .done = on_done};
-            pending += store_submit(store, op) == STORE_PENDING;
+        for (int i = 0; i < AT_ONCE && made < games; i++) {
+            made++;
+            ops[i] = (StoreOp){.verb = STORE_CREATE,
+                               .now = start + made * ttl / games,
+                               .record = record_random(BRIDGE_MAX_SIZE),
+                               .done = on_done};
+            StoreProgress progress = store_submit(store, &ops[i]);
+            if (progress == STORE_PENDING)
+                pending++;
         }
-        while (pending-- > 0)
+        for (int i = 0; i < pending; i++)
             sem_wait(&completions);
     }
 }

@@ -12,8 +12,10 @@ static void for_each_game(void (*check)(const cJSON *game)) {
     size_t capacity = 0;
     int games = 0;
     assert_non_null(file);
-    for (; getline(&line, &capacity, file) > 0; games++)
+    while (getline(&line, &capacity, file) > 0) {
         check(parsed(line));
+        games++;
+    }
     free(line);
     fclose(file);
     assert_int_not_equal(games, 0);

@@ -117,8 +117,9 @@ TEST(each_game_has_a_bridge_of_its_own) {
     assert_int_not_equal(games, 64);
 }
 
-static int count_draw(void *drawn) {
-    ++*(int *)drawn;
+static int count_draw(void *context) {
+    int *drawn = context;
+    *drawn += 1;
     return 1;
 }
 

@@ -22,7 +22,9 @@ TEST(help_and_version_exit_0) {
 }
 
 TEST(a_usage_error_is_one_line_that_names_the_cause_and_no_password) {
-    const char *rows[][2] = {
+    const struct {
+        const char *command, *cause;
+    } rows[] = {
         {"\"$GAME\"", "a command is needed"},
         {"\"$GAME\" dance", "unknown command 'dance'"},
         {SERVE "--colour", "unknown option '--colour'"},
@@ -51,7 +53,7 @@ TEST(a_usage_error_is_one_line_that_names_the_cause_and_no_password) {
         {"\"$GAME\" play --bridge udd", "--bridge must be"},
     };
     EACH(row, rows)
-        assert_refused((*row)[0], 2, (*row)[1]);
+        assert_refused(row->command, 2, row->cause);
 }
 
 TEST(a_port_in_use_is_named) {
@@ -96,17 +98,21 @@ TEST(the_port_that_kubernetes_injects_gives_way_to_plain_port) {
 }
 
 TEST(a_host_is_an_address_or_a_name) {
-    const char *rows[][2] = {{"localhost", "http://"},
-                             {"127.0.0.2", "http://127.0.0.2:"},
-                             {"::1", "http://[::1]:"},
-                             {"[::1]", "http://[::1]:"}};
+    const struct {
+        const char *host, *url;
+    } rows[] = {
+        {"localhost", "http://"},
+        {"127.0.0.2", "http://127.0.0.2:"},
+        {"::1", "http://[::1]:"},
+        {"[::1]", "http://[::1]:"},
+    };
     bool has_ipv6 = run("grep -q ' lo$' /proc/net/if_inet6", "").status == 0;
     EACH(row, rows) {
-        if (!has_ipv6 && strchr((*row)[0], ':'))
+        if (!has_ipv6 && strchr(row->host, ':'))
             skip();
-        assert_contains(start_server_by(text(SERVE "--port 0 --host '%s'", (*row)[0])), (*row)[1]);
+        assert_contains(start_server_by(text(SERVE "--port 0 --host '%s'", row->host)), row->url);
         const char *health =
-            text("BRIDGE_HOST='%s' PORT=%d \"$GAME\" health", (*row)[0], server_port);
+            text("BRIDGE_HOST='%s' PORT=%d \"$GAME\" health", row->host, server_port);
         assert_int_equal(run(health, "").status, 0);
         stop_server(NULL);
     }

@@ -14,7 +14,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
+static void require(bool condition) {
+    if (!condition)
+        abort();
+}
 
 static Api *api;
 static iconv_t decoder;
@@ -22,7 +25,8 @@ static iconv_t decoder;
 static void set_up(void) {
     static const ServerConfig config = {
         .create_rate = 100, .trust_proxy = 2, .access_log = true, .allow_preset = true};
-    REQUIRE(sodium_init() >= 0 && freopen("/dev/null", "w", stdout));
+    require(sodium_init() >= 0);
+    require(freopen("/dev/null", "w", stdout) != NULL);
     api = api_create(&config, store_open(&(StoreConfig){"memory", .ttl = 60, .max_games = 2}));
     decoder = iconv_open("UTF-32LE", "UTF-8");
 }
@@ -37,19 +41,27 @@ static StoreOp perform(StoreVerb verb, Record record, char action) {
 static void require_utf8(const char *text, size_t size) {
     char decoded[4 * BODY_LIMIT];
     size_t room = sizeof decoded;
-    REQUIRE(iconv(decoder, (char **)&text, &size, &(char *){decoded}, &room) == 0);
+    char *end = decoded;
+    require(iconv(decoder, (char **)&text, &size, &end, &room) == 0);
 }
 
 static void check_reply(const Reply *reply) {
-    REQUIRE(status_title(reply->status) && reply->status != 500);
-    for (size_t i = 0; i < reply->header_count; i++)
-        REQUIRE(*reply->headers[i].value && !strpbrk(reply->headers[i].value, "\r\n"));
+    require(status_title(reply->status) != NULL);
+    require(reply->status != 500);
+    for (size_t i = 0; i < reply->header_count; i++) {
+        const char *value = reply->headers[i].value;
+        require(value[0] != '\0');
+        require(strpbrk(value, "\r\n") == NULL);
+    }
     if (!reply->allocated || *reply->body != '{')
         return;
     require_utf8(reply->body, reply->body_size);
     cJSON *json = cJSON_ParseWithLength(reply->body, reply->body_size);
     const char *detail = cJSON_GetStringValue(cJSON_GetObjectItem(json, "detail"));
-    REQUIRE(json && (reply->status >= 400) == (detail && strncmp(detail, "[ERROR] ", 8) == 0));
+    bool is_error = reply->status >= 400;
+    bool says_error = detail && strncmp(detail, "[ERROR] ", strlen("[ERROR] ")) == 0;
+    require(json != NULL);
+    require(is_error == says_error);
     cJSON_Delete(json);
 }
 
@@ -72,9 +84,13 @@ static char *read_request(Request *request, char *at, char *end, const Record *g
         token_make(key, game->id, api->store->secret);
     else
         text_from_bytes(key, game->id, ID_SIZE);
-    size_t before = strcspn(given, "@");
-    REQUIRE(asprintf(&path, "%.*s%s%s", (int)before, given, given[before] ? key : "",
-                     given + before + (given[before] == '@')) >= 0);
+    const char *mark = strchr(given, '@');
+    int length;
+    if (mark)
+        length = asprintf(&path, "%.*s%s%s", (int)(mark - given), given, key, mark + 1);
+    else
+        length = asprintf(&path, "%s", given);
+    require(length >= 0);
     request->path = path;
     char *query = next_line(&at, end);
     const char *name = strsep(&query, "=");
@@ -96,21 +112,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!api)
         set_up();
     Record game = perform(STORE_CREATE, record_preset((Bridge){.sides = 1, .size = 3}), 0).record;
-    game = perform(STORE_PLAY, game, "UD"[size % 2]).record; // playing, or fallen
+    bool has_fallen = size % 2 == 1;
+    game = perform(STORE_PLAY, game, has_fallen ? 'D' : 'U').record;
     char *input = calloc(size + 1, 1);
-    REQUIRE(input);
+    require(input != NULL);
     memcpy(input, data, size);
     Exchange exchange = {0};
     Request request = {0};
     char *path = read_request(&request, input, input + size, &game);
     Reply reply;
     reply_init(&reply);
-    REQUIRE(api_handle(api, &request, &exchange, &reply) == HTTP_ANSWERED);
+    require(api_handle(api, &request, &exchange, &reply) == HTTP_ANSWERED);
     check_reply(&reply);
 
     StoreOp last = perform(STORE_DELETE, game, 0);
-    REQUIRE(reply.status < 400 ||
-            (last.outcome == OUTCOME_CHANGED && last.record.version == game.version));
+    bool is_untouched = last.outcome == OUTCOME_CHANGED && last.record.version == game.version;
+    if (reply.status >= 400)
+        require(is_untouched);
     perform(STORE_DELETE, exchange.op.record, 0);
     free(reply.allocated);
     request_release(&request);

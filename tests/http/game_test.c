@@ -55,16 +55,20 @@ TEST(no_body_or_no_command_means_retry) {
 }
 
 TEST(a_wrong_state_is_a_409_with_the_game) {
-    const char *rows[][3] = {{"", "RQ", "not_fallen"},
-                             {"D", "UD", "retry_required"},
-                             {"UUU", "UDRQ", "game_over"},
-                             {"DQ", "UDRQ", "game_over"}};
+    const struct {
+        const char *played, *refused, *code;
+    } rows[] = {
+        {"", "RQ", "not_fallen"},
+        {"D", "UD", "retry_required"},
+        {"UUU", "UDRQ", "game_over"},
+        {"DQ", "UDRQ", "game_over"},
+    };
     EACH(row, rows) {
         const char *game = new_game("UUU");
-        Reply before = play(game, (*row)[0]);
-        for (const char *action = (*row)[1]; *action; action++) {
-            Reply reply = act(game, *action, -1);
-            assert_problem(reply, 409, (*row)[2]);
+        Reply before = play(game, row->played);
+        for (const char *action = row->refused; *action; action++) {
+            Reply reply = act(game, *action, NO_VERSION);
+            assert_problem(reply, 409, row->code);
             assert_string_equal(text("%s\n", printed(reply.json, "game")), before.body);
         }
     }
@@ -72,11 +76,12 @@ TEST(a_wrong_state_is_a_409_with_the_game) {
 
 TEST(resending_any_action_is_a_200_and_changes_nothing) {
     const char *plays[] = {"DRUUU", "UDQ"}; // a fall, R, safe moves, a win and Q
-    EACH(actions, plays) {
+    EACH(played, plays) {
+        const char *actions = *played;
         const char *game = new_game("UUU");
-        for (int version = 0; (*actions)[version]; version++) {
-            Reply first = act(game, (*actions)[version], version);
-            Reply again = act(game, (*actions)[version], version);
+        for (int version = 0; actions[version]; version++) {
+            Reply first = act(game, actions[version], version);
+            Reply again = act(game, actions[version], version);
             assert_int_equal(number(first.json, "version"), version + 1);
             assert_int_equal(again.status, 200);
             assert_string_equal(again.body, first.body);
@@ -113,16 +118,21 @@ TEST(the_reveal_comes_at_the_end_and_matches_the_commitment) {
         int stepped = cJSON_GetArraySize(cJSON_GetObjectItem(reply.json, "steps"));
         bool fell = strcmp(string(reply.json, "status"), "fell") == 0;
         assert_string_equal(printed(reply.json, "reveal"), "");
-        if (fell)
+        if (fell) {
             sides[stepped - 1] = 'D';
-        reply = act(game, (char)(fell ? 'R' : sides[stepped]), -1);
+            reply = act(game, 'R', NO_VERSION);
+        } else {
+            reply = act(game, sides[stepped], NO_VERSION);
+        }
         assert_in_range(number(reply.json, "attempts"), 1, 21);
     }
     const cJSON *reveal = cJSON_GetObjectItem(reply.json, "reveal");
     const char *proof = text("%s:%s", string(reveal, "salt"), sides);
-    uint8_t hash[32];
+    uint8_t hash[crypto_hash_sha256_BYTES];
+    char hex[2 * sizeof hash + 1];
     crypto_hash_sha256(hash, (const uint8_t *)proof, strlen(proof));
-    assert_string_equal(sodium_bin2hex((char[65]){0}, 65, hash, 32), commitment);
+    sodium_bin2hex(hex, sizeof hex, hash, sizeof hash);
+    assert_string_equal(hex, commitment);
     assert_string_equal(string(reveal, "bridge"), sides);
     assert_string_equal(string(reply.json, "commitment"), commitment);
 }
@@ -143,8 +153,13 @@ TEST(an_id_may_be_upper_case_but_not_malformed) {
     for (char *at = upper + strlen("/games/"); *at; at++)
         *at = (char)toupper(*at);
     assert_string_equal(get(upper).body, get(game).body);
-    const char *wrong[] = {text("%.38s", game),      text("%.38sg", game), text("%s0", game),
-                           text("%s%%00", game),     "/games/%25s",        "/games/..",
+    const char *one_short = keep(strndup(game, strlen(game) - 1));
+    const char *wrong[] = {one_short,
+                           text("%sg", one_short),
+                           text("%s0", game),
+                           text("%s%%00", game),
+                           "/games/%25s",
+                           "/games/..",
                            text("%s%%2Fmoves", game)};
     EACH(path, wrong)
         assert_problem(get(*path), 404, "game_not_found");

@@ -9,11 +9,13 @@ static void assert_created(Reply reply, const char *about) {
         fail_msg("%s: %s", about, reply.body);
 }
 
-static void assert_all_refused(const char *path, const char *code, const char *format,
+// Sends the template once for each value, which takes the place of its "@". A NULL ends the values.
+static void assert_all_refused(const char *path, const char *code, const char *template,
                                const char *const *values) {
-    const char *slot = strchr(format, '@');
-    for (; *values; values++) {
-        const char *body = text("%.*s%s%s", (int)(slot - format), format, *values, slot + 1);
+    const char *before = keep(strndup(template, strcspn(template, "@")));
+    const char *after = strchr(template, '@') + 1;
+    for (const char *const *value = values; *value; value++) {
+        const char *body = text("%s%s%s", before, *value, after);
         Reply english = post(path, body);
         Reply korean = call(path, .body = body, .headers = {"Accept-Language: ko"});
         check_problem(english, 400, code, body);
@@ -21,8 +23,8 @@ static void assert_all_refused(const char *path, const char *code, const char *f
         assert_contains(string(korean.json, "detail"), "니다");
     }
 }
-#define REFUSED(path, code, format, ...)                                                           \
-    assert_all_refused(path, code, format, (const char *const[]){__VA_ARGS__, NULL})
+#define REFUSED(path, code, template, ...)                                                         \
+    assert_all_refused(path, code, template, (const char *const[]){__VA_ARGS__, NULL})
 
 TEST(these_bodies_mean_the_clean_form) {
     const char *bodies[] = {"\xEF\xBB\xBF{\"size\":3}",
@@ -73,15 +75,18 @@ TEST(a_request_may_arrive_a_byte_at_a_time) {
                               "\r\n4\r\n{\"si\r\n6\r\nze\":3}\r\n0\r\n\r\n"};
     int socket = socket_connect();
     EACH(request, requests) {
-        for (const char *byte = *request; *byte; byte++, usleep(1000))
-            socket_send(socket, (char[]){*byte, '\0'});
+        for (const char *byte = *request; *byte; byte++) {
+            socket_send(socket, text("%c", *byte));
+            usleep(1000);
+        }
         assert_created(socket_receive(socket, *request), *request);
     }
     close(socket);
 }
 
 TEST(pipelined_requests_are_answered_in_order_after_a_half_close) {
-    const char *move = written_post(action_path(new_game("UUU"), 'U'), action_body('U', -1));
+    const char *move =
+        written_post(action_path(new_game("UUU"), 'U'), action_body('U', NO_VERSION));
     int socket = socket_connect();
     socket_send(socket, repeated(move, 3));
     shutdown(socket, SHUT_WR);
@@ -178,15 +183,20 @@ TEST(lost_quotes_and_a_content_encoding_are_named) {
 
 TEST(a_missing_or_unknown_member_shows_a_correct_body) {
     const char *game = new_game("UUU");
-    const char *rows[][3] = {{"/games", "", "{\"size\": 3}"},
-                             {"/games", "{\"length\":8}", "{\"size\": 3}"},
-                             {action_path(game, 'U'), "", "{\"move\": \"U\"}"},
-                             {action_path(game, 'R'), "{\"quit\":1}", "{\"command\": \"R\"}"}};
+    const struct {
+        const char *path, *body, *correct;
+    } rows[] = {
+        {"/games", "", "{\"size\": 3}"},
+        {"/games", "{\"length\":8}", "{\"size\": 3}"},
+        {action_path(game, 'U'), "", "{\"move\": \"U\"}"},
+        {action_path(game, 'R'), "{\"quit\":1}", "{\"command\": \"R\"}"},
+    };
     EACH(row, rows) {
-        assert_contains(string(post((*row)[0], (*row)[1]).json, "detail"), (*row)[2]);
-        Reply korean = call((*row)[0], .body = (*row)[1], .headers = {"Accept-Language: ko"});
-        assert_true(
-            cJSON_Compare(cJSON_GetObjectItem(korean.json, "example"), parsed((*row)[2]), true));
+        Reply english = post(row->path, row->body);
+        assert_contains(string(english.json, "detail"), row->correct);
+        Reply korean = call(row->path, .body = row->body, .headers = {"Accept-Language: ko"});
+        const cJSON *example = cJSON_GetObjectItem(korean.json, "example");
+        assert_true(cJSON_Compare(example, parsed(row->correct), true));
     }
 }
 
@@ -195,7 +205,8 @@ TEST(every_client_that_shuts_down_its_sending_side_is_answered) {
     for (int round = 0; round < 10; round++) {
         int sockets[16];
         EACH(socket, sockets) {
-            socket_send(*socket = socket_connect(), request);
+            *socket = socket_connect();
+            socket_send(*socket, request);
             shutdown(*socket, SHUT_WR);
         }
         EACH(socket, sockets) {

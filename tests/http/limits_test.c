@@ -1,6 +1,5 @@
 #include "http.h"
 
-#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -13,9 +12,11 @@ static Reply exchange(int socket, const char *request) {
 
 static long number_of_connections(void) {
     const char *name = "\nbridge_http_connections ";
-    return strtol(strstr(get("/metrics").body, name) + strlen(name), NULL, 10);
+    const char *line = strstr(get("/metrics").body, name);
+    return strtol(line + strlen(name), NULL, 10);
 }
 
+// Creates a game with two X-Forwarded-For headers.
 static Reply create_for(const char *first, const char *second) {
     return call(
         "/games", .body = "{\"size\":3}",
@@ -23,38 +24,48 @@ static Reply create_for(const char *first, const char *second) {
 }
 
 TEST(a_body_over_4_kib_is_a_413) {
-    const char *body = text("{\"size\":3}%s", repeated(" ", 4097 - 10));
+    const char *json = "{\"size\":3}";
+    const char *body = text("%s%s", json, repeated(" ", 4097 - strlen(json)));
     assert_problem(post("/games", body), 413, "body_too_large");
-    assert_problem(call("/games", .body = body, .headers = {"Transfer-Encoding: chunked"}), 413,
-                   "body_too_large");
-    assert_problem(call("/games", .body = repeated(body, 1000),
-                        .headers = {"Transfer-Encoding: chunked", "Expect:"}),
-                   413, "body_too_large");
-    assert_problem(call(new_game("UUU"), .method = "DELETE", .body = body), 413, "body_too_large");
+
+    const char *chunked = "Transfer-Encoding: chunked";
+    Reply in_chunks = call("/games", .body = body, .headers = {chunked});
+    assert_problem(in_chunks, 413, "body_too_large");
+
+    Reply megabytes = call("/games", .body = repeated(body, 1000), .headers = {chunked, "Expect:"});
+    assert_problem(megabytes, 413, "body_too_large");
+
+    Reply with_delete = call(new_game("UUU"), .method = "DELETE", .body = body);
+    assert_problem(with_delete, 413, "body_too_large");
 }
 
 TEST(a_declared_oversized_body_is_refused_before_it_is_sent) {
+    const char *head = "POST /games HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\n"
+                       "Content-Length: 99999999999\r\n\r\n";
     int socket = socket_connect();
-    assert_problem(exchange(socket, "POST /games HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\n"
-                                    "Content-Length: 99999999999\r\n\r\n"),
-                   413, "body_too_large");
+    assert_problem(exchange(socket, head), 413, "body_too_large");
     close(socket);
 }
 
 TEST(a_client_that_sends_megabytes_before_it_reads_still_gets_its_413) {
+    enum { MEBIBYTE = 1024 * 1024 };
+    const char *request = written_post("/games", repeated(" ", (size_t)16 * MEBIBYTE));
     int socket = socket_connect();
-    assert_problem(exchange(socket, written_post("/games", repeated(" ", 16 << 20))), 413,
-                   "body_too_large");
-    for (int waited = 0; number_of_connections() > 1; waited++, usleep(50000))
-        assert_in_range(waited, 0, 400); // the server lets go, though the client does not
+    assert_problem(exchange(socket, request), 413, "body_too_large");
+
+    // The server lets go, though the client does not. That leaves the connection that asks.
+    for (int tries = 0; number_of_connections() > 1; tries++) {
+        assert_in_range(tries, 0, 400);
+        usleep(50000);
+    }
     close(socket);
 }
 
 TEST(headers_have_room_for_cookies_and_then_a_limit) {
-    assert_int_equal(
-        call("/healthz", .headers = {text("Cookie: a=%s", repeated("b", 7900))}).status, 200);
-    assert_int_equal(call("/healthz", .headers = {text("X-A: %s", repeated("b", 33000))}).status,
-                     431);
+    const char *cookie = text("Cookie: a=%s", repeated("b", 7900));
+    assert_int_equal(call("/healthz", .headers = {cookie}).status, 200);
+    const char *too_long = text("X-A: %s", repeated("b", 33000));
+    assert_int_equal(call("/healthz", .headers = {too_long}).status, 431);
 }
 
 // Returns the status of a move whose headers have that filler.
@@ -117,7 +128,9 @@ TEST(the_create_rate_counts_good_creates_by_peer) {
     assert_in_range(strtol(header(reply, "Retry-After"), NULL, 10), 1, 60);
     play(game, "UUU");
     const char *warning = strstr(process_read(server.err), "--trust-proxy");
-    assert_true(warning && !strstr(warning + 1, "--trust-proxy"));
+    assert_non_null(warning);
+    const char *second_warning = strstr(warning + 1, "--trust-proxy");
+    assert_null(second_warning);
 }
 
 TEST(behind_a_trusted_proxy_a_client_cannot_choose_its_address) {
@@ -127,58 +140,77 @@ TEST(behind_a_trusted_proxy_a_client_cannot_choose_its_address) {
     assert_int_equal(create_for("192.0.2.1", "192.0.2.2").status, 201);
 }
 
-TEST(idle_and_trickling_clients_are_cut_off) {
-    const char *starts[] = {"", "GET /healthz HTTP/1.1\r\nX-A: ",
-                            "POST /games HTTP/1.1\r\nHost: test\r\nContent-Length: 4000\r\n\r\n"};
-    start_server("--timeout 1");
-    EACH(start, starts) {
-        struct pollfd socket = {socket_connect(), POLLIN, 0};
-        socket_send(socket.fd, *start);
-        for (int bytes = 0; bytes < 300 && poll(&socket, 1, 50) == 0; bytes++)
-            send(socket.fd, " ", **start != '\0', MSG_NOSIGNAL);
-        assert_int_not_equal(socket.revents, 0);
-        assert_int_equal(socket_receive(socket.fd, *start).status, 0);
-        close(socket.fd);
+// Sends the start of a request, and then the drop every 50 ms, until the server hangs up.
+static void assert_cut_off(const char *start, const char *drop) {
+    int socket = socket_connect();
+    socket_send(socket, start);
+    for (int drops = 0; !socket_is_readable(socket, 50); drops++) {
+        assert_in_range(drops, 0, 300);
+        send(socket, drop, strlen(drop), MSG_NOSIGNAL);
     }
+    assert_int_equal(socket_receive(socket, start).status, 0);
+    close(socket);
+}
+
+TEST(idle_and_trickling_clients_are_cut_off) {
+    start_server("--timeout 1");
+    assert_cut_off("", "");
+    assert_cut_off("GET /healthz HTTP/1.1\r\nX-A: ", " ");
+    assert_cut_off("POST /games HTTP/1.1\r\nHost: test\r\nContent-Length: 4000\r\n\r\n", " ");
 }
 
 TEST(each_reply_restarts_the_timeout) {
     start_server("--timeout 2");
     int socket = socket_connect();
-    for (int request = 0; request < 7; request++, usleep(400000))
+    for (int request = 0; request < 7; request++) {
         assert_int_equal(exchange(socket, health).status, 200);
+        usleep(400000);
+    }
     close(socket);
 }
 
 TEST(at_the_connection_limit_the_longest_idle_one_makes_room) {
     start_server("--max-connections 3");
-    int held[] = {socket_connect(), socket_connect(), socket_connect()};
-    const int order[] = {1, 2, 0};
-    EACH(index, order)
-        assert_int_equal(exchange(held[*index], health).status, 200);
+    int oldest = socket_connect();
+    int longest_idle = socket_connect();
+    int youngest = socket_connect();
+    assert_int_equal(exchange(longest_idle, health).status, 200);
+    assert_int_equal(exchange(youngest, health).status, 200);
+    assert_int_equal(exchange(oldest, health).status, 200);
     usleep(300000);
+
     int newcomer = socket_connect();
     assert_int_equal(exchange(newcomer, health).status, 200);
     assert_contains(process_read(server.err), "at the limit of 3 connections");
-    assert_int_equal(socket_receive(held[1], health).status, 0);
-    const int kept[] = {held[0], held[2], newcomer};
+    assert_int_equal(socket_receive(longest_idle, health).status, 0);
+    const int kept[] = {oldest, youngest, newcomer};
     EACH(socket, kept) {
-        assert_string_not_equal(header(exchange(*socket, health), "Connection"), "close");
+        Reply reply = exchange(*socket, health);
+        assert_int_equal(reply.status, 200);
+        assert_string_not_equal(header(reply, "Connection"), "close");
         close(*socket);
     }
-    close(held[1]);
+    close(longest_idle);
 }
 
 // Without eviction, each would keep its place for the 75 seconds of --timeout.
 TEST(a_crowd_of_idle_or_stalled_clients_keeps_no_player_out) {
-    int crowd[160];
+    enum { PAIRS = 80 };
+    int stalled[PAIRS];
+    int idle[PAIRS];
     start_server("--max-connections 4");
-    EACH(socket, crowd)
-        socket_send(*socket = socket_connect(), (socket - crowd) % 2 ? "" : "GET /healthz HT");
-    assert_string_equal(string(play(new_game("UUU"), "UUU").json, "status"), "won");
+    for (int i = 0; i < PAIRS; i++) {
+        stalled[i] = socket_connect();
+        socket_send(stalled[i], "GET /healthz HT");
+        idle[i] = socket_connect();
+    }
+    Reply crossed = play(new_game("UUU"), "UUU");
+    assert_string_equal(string(crossed.json, "status"), "won");
     assert_in_range(number_of_connections(), 1, 4);
-    EACH(socket, crowd)
-        close(*socket);
+    for (int i = 0; i < PAIRS; i++) {
+        close(stalled[i]);
+        close(idle[i]);
+    }
 }
 
 int main(void) {

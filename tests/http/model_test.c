@@ -2,28 +2,59 @@
 // engine: it keeps the moves made, where the engine keeps a count.
 #include "http.h"
 
+enum { LISTED_FALLS = 24 };
+
 typedef struct {
     const char *path;
-    char bridge[21], moves[21];
+    char bridge[21];
+    char moves[21]; // These are the moves of the present attempt.
     const char *status;
-    int attempts, version;
+    int attempts;
+    int version;
     char last_action;
-    const char *falls; // the first 24, with commas
-    bool stubborn;     // it falls and retries until well past those
-    const char *body;  // the last reply that showed it
+    const char *falls; // The tiles of the listed falls, with commas between them.
+    bool is_stubborn;  // The player falls and retries until well past the listed falls.
+    const char *body;  // The last reply that showed the game.
 } Model;
 
 static bool is(const Model *model, const char *status) {
     return strcmp(model->status, status) == 0;
 }
 
+static bool is_over(const Model *model) {
+    return is(model, "won") || is(model, "quit");
+}
+
+static bool one_time_in(unsigned times) {
+    return random_below(times) == 0;
+}
+
 static void start(Model *model) {
-    *model =
-        (Model){.status = "playing", .attempts = 1, .falls = "", .stubborn = random_below(12) == 0};
-    for (unsigned size = 3 + random_below(18), tile = 0; tile < size; tile++)
-        model->bridge[tile] = "UD"[random_below(2)];
+    *model = (Model){.status = "playing", .attempts = 1, .falls = ""};
+    model->is_stubborn = one_time_in(12);
+    unsigned size = 3 + random_below(18);
+    for (unsigned tile = 0; tile < size; tile++)
+        model->bridge[tile] = random_letter("UD");
     model->path = new_game(model->bridge);
     model->body = get(model->path).body;
+}
+
+static const char *joined(const char *list, const char *separator, const char *item) {
+    if (list[0] == '\0')
+        return item;
+    return text("%s%s%s", list, separator, item);
+}
+
+static void apply_move(Model *model, char move) {
+    size_t tile = strlen(model->moves);
+    model->moves[tile] = move;
+    if (strcmp(model->moves, model->bridge) == 0) {
+        model->status = "won";
+    } else if (move != model->bridge[tile]) {
+        model->status = "fell";
+        if (model->attempts <= LISTED_FALLS)
+            model->falls = joined(model->falls, ",", text("%zu", tile + 1));
+    }
 }
 
 static void apply(Model *model, char action) {
@@ -34,88 +65,118 @@ static void apply(Model *model, char action) {
         model->attempts++;
         memset(model->moves, 0, sizeof model->moves);
     } else {
-        model->moves[strlen(model->moves)] = action;
-        if (strcmp(model->moves, model->bridge) == 0)
-            model->status = "won";
-        else if (strncmp(model->moves, model->bridge, strlen(model->moves)) != 0)
-            model->status = "fell";
-        if (is(model, "fell") && model->attempts <= 24)
-            model->falls =
-                text("%s%s%zu", model->falls, *model->falls ? "," : "", strlen(model->moves));
+        apply_move(model, action);
     }
     model->version++;
     model->last_action = action;
 }
 
-// The error code that a well-formed turn gets: "" if it applies, and NULL for a resend.
-static const char *verdict(const Model *model, char action, int version) {
-    if (version >= 0 && version != model->version)
-        return version == model->version - 1 && action == model->last_action ? NULL
-                                                                             : "stale_version";
-    if (is(model, "won") || is(model, "quit"))
+static bool is_resend(const Model *model, char action, int version) {
+    return version != NO_VERSION && version == model->version - 1 && action == model->last_action;
+}
+
+// Returns the error code for a turn that is not a resend, or NULL if the turn is allowed.
+static const char *refusal(const Model *model, char action, int version) {
+    if (version != NO_VERSION && version != model->version)
+        return "stale_version";
+    if (is_over(model))
         return "game_over";
-    if (action == 'R' || action == 'Q')
-        return is(model, "fell") ? "" : "not_fallen";
-    return is(model, "fell") ? "retry_required" : "";
+    bool is_move = action == 'U' || action == 'D';
+    if (is_move && is(model, "fell"))
+        return "retry_required";
+    if (!is_move && !is(model, "fell"))
+        return "not_fallen";
+    return NULL;
+}
+
+static const char *expected_row(const Model *model, char side) {
+    const char *cells = "";
+    for (size_t tile = 0; tile < strlen(model->moves); tile++) {
+        const char *cell = " ";
+        if (model->moves[tile] == side)
+            cell = model->bridge[tile] == side ? "O" : "X";
+        cells = joined(cells, " | ", cell);
+    }
+    return text("[ %s ]", cells);
+}
+
+static const char *expected_steps(const Model *model) {
+    const char *steps = "";
+    for (size_t tile = 0; tile < strlen(model->moves); tile++) {
+        char move = model->moves[tile];
+        const char *safe = move == model->bridge[tile] ? "true" : "false";
+        steps = joined(steps, ",", text("{\"move\":\"%c\",\"safe\":%s}", move, safe));
+    }
+    return text("[%s]", steps);
 }
 
 static void compare(const Model *model, const cJSON *game) {
-    const char *rows[2] = {"", ""};
-    const char *steps = "";
-    for (int tile = 0; model->moves[tile]; tile++) {
-        char move = model->moves[tile];
-        bool safe = move == model->bridge[tile];
-        for (int row = 0; row < 2; row++)
-            rows[row] =
-                text("%s%s%c", rows[row], tile ? " | " : "", move == "UD"[row] ? "XO"[safe] : ' ');
-        steps = text("%s%s{\"move\":\"%c\",\"safe\":%s}", steps, tile ? "," : "", move,
-                     safe ? "true" : "false");
-    }
-    assert_string_equal(printed(game, "map"), text("[\"[ %s ]\",\"[ %s ]\"]", rows[0], rows[1]));
-    assert_string_equal(printed(game, "steps"), text("[%s]", steps));
+    const char *map = text("[\"%s\",\"%s\"]", expected_row(model, 'U'), expected_row(model, 'D'));
+    assert_string_equal(printed(game, "map"), map);
+    assert_string_equal(printed(game, "steps"), expected_steps(model));
     assert_string_equal(printed(game, "falls"), text("[%s]", model->falls));
     assert_string_equal(string(game, "status"), model->status);
     assert_string_equal(printed(game, "success"), is(model, "won") ? "true" : "false");
     assert_int_equal(number(game, "attempts"), model->attempts);
     assert_int_equal(number(game, "version"), model->version);
-    assert_string_equal(string(cJSON_GetObjectItem(game, "reveal"), "bridge"),
-                        is(model, "won") || is(model, "quit") ? model->bridge : "");
+    const char *revealed = string(cJSON_GetObjectItem(game, "reveal"), "bridge");
+    assert_string_equal(revealed, is_over(model) ? model->bridge : "");
 }
 
-static char likely_action(const Model *model) {
-    size_t tile = strlen(model->moves);
-    if (model->stubborn && model->attempts < 28) {
-        bool falls = !model->bridge[tile] || !model->bridge[tile + 1] || random_below(3) == 0;
-        return "DUR"[is(model, "fell") ? 2 : (model->bridge[tile] == 'U') != falls];
-    }
-    if (random_below(4) == 0 || is(model, "won") || is(model, "quit"))
-        return "UDRQ"[random_below(4)];
+// This player never lets the game end.
+static char stubborn_action(const Model *model) {
     if (is(model, "fell"))
-        return "RRQ"[random_below(3)];
-    return model->bridge[strlen(model->moves)];
+        return 'R';
+    size_t tile = strlen(model->moves);
+    char safe_side = model->bridge[tile];
+    char other_side = safe_side == 'U' ? 'D' : 'U';
+    bool is_last_tile = tile + 1 == strlen(model->bridge);
+    if (is_last_tile || one_time_in(3))
+        return other_side;
+    return safe_side;
+}
+
+static char choose_action(const Model *model) {
+    if (model->is_stubborn && model->attempts < LISTED_FALLS + 4)
+        return stubborn_action(model);
+    if (one_time_in(4) || is_over(model))
+        return random_letter("UDRQ");
+    if (is(model, "fell"))
+        return random_letter("RRQ");
+    size_t tile = strlen(model->moves);
+    return model->bridge[tile];
+}
+
+static int choose_version(const Model *model) {
+    int now = model->version;
+    const int choices[] = {now, now, now, now, now - 1, now - 1, now - 2, now + 1, NO_VERSION};
+    int version = choices[random_below(COUNT_OF(choices))];
+    return version < 0 ? NO_VERSION : version;
 }
 
 static void send_turn(Model *model) {
-    static const int offsets[] = {0, 0, 0, 0, -1, -1, -2, 1, INT32_MIN};
-    char action = likely_action(model);
-    int version = model->version + offsets[random_below(9)];
-    const char *code = verdict(model, action, version);
+    char action = choose_action(model);
+    int version = choose_version(model);
     Reply reply = act(model->path, action, version);
-    if (code && *code) {
+    const char *code = refusal(model, action, version);
+    if (is_resend(model, action, version)) {
+        assert_int_equal(reply.status, 200);
+        compare(model, reply.json);
+    } else if (code) {
         assert_problem(reply, 409, code);
         compare(model, cJSON_GetObjectItem(reply.json, "game"));
-        return;
-    }
-    assert_int_equal(reply.status, 200);
-    if (code) {
+    } else {
+        assert_int_equal(reply.status, 200);
         apply(model, action);
         model->body = reply.body;
+        compare(model, reply.json);
     }
-    compare(model, reply.json);
 }
 
 static void send_bad_request(const Model *model) {
-    static const char *const rows[][3] = {
+    static const struct {
+        const char *route, *body, *code;
+    } rows[] = {
         {"moves", "{\"move\":\"u\"}", "invalid_move"},
         {"moves", "{\"move\":\"U\",\"version\":-1}", "invalid_version"},
         {"moves", "{\"move\":\"U\",\"move\":\"U\"}", "invalid_json"},
@@ -125,30 +186,40 @@ static void send_bad_request(const Model *model) {
         {"retry", "{\"move\":\"R\"}", "unknown_member"},
         {"retry", "command=Q", "invalid_json"},
     };
-    const char *const *row = rows[random_below(8)];
-    assert_problem(post(text("%s/%s", model->path, row[0]), row[1]), 400, row[2]);
+    unsigned chosen = random_below(COUNT_OF(rows));
+    Reply reply = post(text("%s/%s", model->path, rows[chosen].route), rows[chosen].body);
+    assert_problem(reply, 400, rows[chosen].code);
 }
 
 TEST(random_requests_agree_with_the_model_and_refusals_change_nothing) {
     Model models[4];
-    int endings[2] = {0};
-    int past_the_cap = 0;
+    int wins = 0;
+    int quits = 0;
+    int games_with_unlisted_falls = 0;
     EACH(model, models)
         start(model);
     for (int request = 0; request < 6000; request++) {
-        Model *model = &models[random_below(4)];
-        if (random_below(5) == 0)
+        Model *model = &models[random_below(COUNT_OF(models))];
+        if (one_time_in(5))
             send_bad_request(model);
         else
             send_turn(model);
         assert_string_equal(get(model->path).body, model->body);
-        if ((is(model, "won") || is(model, "quit")) && random_below(4) == 0) {
-            endings[is(model, "won")]++;
-            past_the_cap += model->attempts > 25;
-            start(model);
-        }
+
+        // A game that is over gets a few more requests before a new one takes its place.
+        if (!is_over(model) || !one_time_in(4))
+            continue;
+        if (is(model, "won"))
+            wins++;
+        else
+            quits++;
+        if (model->attempts > LISTED_FALLS + 1)
+            games_with_unlisted_falls++;
+        start(model);
     }
-    assert_true(endings[0] >= 10 && endings[1] >= 10 && past_the_cap >= 2);
+    assert_true(wins >= 10);
+    assert_true(quits >= 10);
+    assert_true(games_with_unlisted_falls >= 2);
 }
 
 int main(void) {

@@ -13,7 +13,8 @@ static void race(const char *game, const char *actions, int version, Reply *repl
     const char *requests[CLIENTS];
     for (size_t i = 0; i < count; i++) {
         requests[i] = written_post(action_path(game, actions[i]), action_body(actions[i], version));
-        socket_send(sockets[i], text("%.*s", (int)strlen(requests[i]) - 1, requests[i]));
+        const char *all_but_last = keep(strndup(requests[i], strlen(requests[i]) - 1));
+        socket_send(sockets[i], all_but_last);
     }
     for (size_t i = 0; i < count; i++)
         socket_send(sockets[i], "}");
@@ -37,10 +38,11 @@ static int stop_clients(void **state) {
 TEST(the_same_versioned_action_applies_once_and_all_get_the_same_game) {
     for (int round = 0; round < ROUNDS; round++) {
         const char *game = new_game("UUU");
-        const char *actions = round % 2 ? "DRUUU" : "UDQ";
+        const char *actions = round % 2 == 1 ? "DRUUU" : "UDQ";
         for (int version = 0; actions[version]; version++) {
             Reply replies[CLIENTS];
-            race(game, repeated((char[]){actions[version], '\0'}, CLIENTS), version, replies);
+            const char *action = text("%c", actions[version]);
+            race(game, repeated(action, CLIENTS), version, replies);
             Reply stored = get(game);
             assert_int_equal(number(stored.json, "version"), version + 1);
             EACH(reply, replies) {
@@ -55,9 +57,10 @@ TEST(of_up_and_down_at_one_version_one_applies) {
     for (int round = 0; round < 4 * ROUNDS; round++) {
         const char *game = new_game("UUU");
         Reply replies[2] = {0};
-        race(game, round % 2 ? "UD" : "DU", 0, replies);
-        Reply winner = replies[replies[0].status != 200];
-        Reply loser = replies[replies[0].status == 200];
+        race(game, round % 2 == 1 ? "UD" : "DU", 0, replies);
+        bool first_won = replies[0].status == 200;
+        Reply winner = first_won ? replies[0] : replies[1];
+        Reply loser = first_won ? replies[1] : replies[0];
         assert_problem(loser, 409, "stale_version");
         assert_string_equal(text("%s\n", printed(loser.json, "game")), winner.body);
         assert_string_equal(get(game).body, winner.body);
@@ -67,11 +70,14 @@ TEST(of_up_and_down_at_one_version_one_applies) {
 TEST(twenty_unversioned_moves_get_versions_1_to_20_once_each) {
     for (int round = 0; round < ROUNDS; round++) {
         Reply replies[20] = {0};
-        int seen[21] = {0};
-        race(new_game(repeated("U", 20)), repeated("U", 20), -1, replies);
+        bool seen[21] = {false};
+        const char *twenty_ups = repeated("U", 20);
+        race(new_game(twenty_ups), twenty_ups, NO_VERSION, replies);
         EACH(reply, replies) {
-            assert_in_range(number(reply->json, "version"), 1, 20);
-            assert_int_equal(seen[number(reply->json, "version")]++, 0);
+            int version = number(reply->json, "version");
+            assert_in_range(version, 1, 20);
+            assert_false(seen[version]);
+            seen[version] = true;
         }
     }
 }
@@ -83,7 +89,8 @@ TEST(exactly_128_and_256_requests_ready_at_once_are_all_answered) {
     for (int count = 128; count <= 256; count += 128) {
         int ready[256];
         for (int i = 0; i < count; i++) {
-            socket_send(ready[i] = socket_connect(), request);
+            ready[i] = socket_connect();
+            socket_send(ready[i], request);
             assert_int_equal(socket_receive(ready[i], request).status, 201);
         }
         freeze_server();

@@ -4,7 +4,9 @@
 #include <sodium.h>
 
 TEST(every_get_has_its_type_and_a_head) {
-    const char *rows[][3] = {
+    const struct {
+        const char *path, *type, *content;
+    } rows[] = {
         {"/healthz", "application/json", "ok"},
         {"/readyz/", "application/json", "ok"},
         {"/metrics", "text/plain; version=0.0.4; charset=utf-8", "# TYPE"},
@@ -17,11 +19,11 @@ TEST(every_get_has_its_type_and_a_head) {
         {new_game("UUU"), "application/json", "playing"},
     };
     EACH(row, rows) {
-        Reply replies[] = {get((*row)[0]), call((*row)[0], .method = "HEAD")};
-        assert_contains(replies[0].body, (*row)[2]);
+        Reply replies[] = {get(row->path), call(row->path, .method = "HEAD")};
+        assert_contains(replies[0].body, row->content);
         EACH(reply, replies) {
             assert_int_equal(reply->status, 200);
-            assert_string_equal(header(*reply, "Content-Type"), (*row)[1]);
+            assert_string_equal(header(*reply, "Content-Type"), row->type);
             assert_string_equal(header(*reply, "X-Content-Type-Options"), "nosniff");
         }
     }
@@ -85,36 +87,45 @@ TEST(following_the_errors_leads_to_a_win) {
     assert_contains(routes, "POST /games {\"size\": 3}, POST /games/{id}/moves {\"move\": \"U\"}, "
                             "POST /games/{id}/retry {\"command\": \"R\"}, GET /games/{id}");
     assert_contains(get("/games").body, "It takes: POST");
-    const char *id = string(post("/games", printed(post("/games", "").json, "example")).json, "id");
+    const char *example = printed(post("/games", "").json, "example");
+    const char *id = string(post("/games", example).json, "id");
     assert_contains(post("/games/1/moves", "{\"move\":\"U\"}").body, "32 hexadecimal digits");
     assert_string_equal(string(post(text("/games/%s/quit", id), "").json, "detail"), routes);
     char sides[] = "UUU";
-    for (int tile = 0, turns = 0; tile < 3; turns++) {
+    int tile = 0;
+    for (int turns = 0; tile < 3; turns++) {
+        assert_in_range(turns, 0, 8);
         const char *moves = text("/games/%s/moves", id);
         const char *body = text("{\"move\":\"%c\"}", sides[tile]);
-        assert_in_range(turns, 0, 8);
-        if (strcmp(string(post(moves, body).json, "status"), "fell") == 0) {
-            assert_contains(string(post(moves, body).json, "detail"),
+        Reply moved = post(moves, body);
+        if (strcmp(string(moved.json, "status"), "fell") == 0) {
+            Reply refused = post(moves, body);
+            assert_contains(string(refused.json, "detail"),
                             "POST /games/{id}/retry with {\"command\": \"R\"}");
             post(text("/games/%s/retry", id), "{\"command\": \"R\"}");
             sides[tile] = 'D';
-            tile = -1;
+            tile = 0;
+        } else {
+            tile++;
         }
-        tile++;
     }
     assert_string_equal(string(get(text("/games/%s", id)).json, "status"), "won");
 }
 
 TEST(a_wrong_method_is_a_405_with_allow) {
-    const char *rows[][3] = {{"GET", "/games", "POST, OPTIONS"},
-                             {"POST", "/games/x", "GET, HEAD, DELETE, OPTIONS"},
-                             {"PUT", "/games/x/moves", "POST, OPTIONS"},
-                             {"DELETE", "/games/x/retry", "POST, OPTIONS"},
-                             {"BREW", "/", "GET, HEAD, OPTIONS"}};
+    const struct {
+        const char *method, *path, *allowed;
+    } rows[] = {
+        {"GET", "/games", "POST, OPTIONS"},
+        {"POST", "/games/x", "GET, HEAD, DELETE, OPTIONS"},
+        {"PUT", "/games/x/moves", "POST, OPTIONS"},
+        {"DELETE", "/games/x/retry", "POST, OPTIONS"},
+        {"BREW", "/", "GET, HEAD, OPTIONS"},
+    };
     EACH(row, rows) {
-        Reply reply = call((*row)[1], .method = (*row)[0]);
+        Reply reply = call(row->path, .method = row->method);
         assert_problem(reply, 405, "method_not_allowed");
-        assert_string_equal(header(reply, "Allow"), (*row)[2]);
+        assert_string_equal(header(reply, "Allow"), row->allowed);
     }
 }
 
@@ -156,16 +167,20 @@ TEST(replies_and_errors_are_open_to_any_origin) {
 }
 
 TEST(listed_origins_match_exactly_and_refuse_nobody) {
-    const char *rows[][2] = {{"https://a.example", "https://a.example"},
-                             {"capacitor://localhost", "capacitor://localhost"},
-                             {"http://a.example", ""},
-                             {"https://a.example.org", ""},
-                             {"", ""}};
+    const struct {
+        const char *origin, *allowed;
+    } rows[] = {
+        {"https://a.example", "https://a.example"},
+        {"capacitor://localhost", "capacitor://localhost"},
+        {"http://a.example", ""},
+        {"https://a.example.org", ""},
+        {"", ""},
+    };
     start_server("--cors-origin https://a.example --cors-origin capacitor://localhost");
     EACH(row, rows) {
-        Reply reply = call("/healthz", .headers = {text("Origin: %s", (*row)[0])});
+        Reply reply = call("/healthz", .headers = {text("Origin: %s", row->origin)});
         assert_int_equal(reply.status, 200);
-        assert_string_equal(header(reply, "Access-Control-Allow-Origin"), (*row)[1]);
+        assert_string_equal(header(reply, "Access-Control-Allow-Origin"), row->allowed);
         assert_string_equal(header(reply, "Vary"), "Origin");
     }
 }

@@ -1,7 +1,6 @@
 // Seeds, falls and watching.
 #include "http.h"
 
-#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -44,7 +43,7 @@ static Watcher start_watching(const char *path, int after) {
 }
 
 static bool is_waiting(Watcher watcher, int milliseconds) {
-    return poll(&(struct pollfd){watcher.socket, POLLIN, 0}, 1, milliseconds) == 0;
+    return !socket_is_readable(watcher.socket, milliseconds);
 }
 
 static Reply news(Watcher watcher) {
@@ -66,18 +65,24 @@ TEST(a_size_and_a_seed_give_one_bridge_to_games_of_their_own) {
 }
 
 TEST(a_whole_number_counts_as_its_digits) {
-    const char *rows[][2] = {
+    const struct {
+        const char *number, *digits;
+    } rows[] = {
         {"0", "0"},
         {"-0", "0"},
         {"2.027e7", "20270000"},
         {"9007199254740992", "9007199254740992"},
-        {"9007199254740993", "9007199254740992"}}; // It is rounded, as any JSON reader rounds it.
+        {"9007199254740993", "9007199254740992"},
+    }; // It is rounded, as any JSON reader rounds it.
     EACH(row, rows)
-        assert_string_equal(commitment(20, (*row)[0]), commitment(20, text("\"%s\"", (*row)[1])));
+        assert_string_equal(commitment(20, row->number),
+                            commitment(20, text("\"%s\"", row->digits)));
 }
 
 TEST(seeds_are_compared_after_case_folding_with_nfkc) {
-    const char *alike[][2] = {
+    const struct {
+        const char *first, *second;
+    } alike[] = {
         {"3학년 2반", "\\uFF13학년\\u3000\\uFF12반"}, // wide digits and a wide space
         {"한", "\\u1112\\u1161\\u11AB"},              // the letters that macOS sends
         {"strasse", "STRA\\u00DFE"},
@@ -88,8 +93,8 @@ TEST(seeds_are_compared_after_case_folding_with_nfkc) {
         {repeated("한", 64), repeated("\\u1112\\u1161\\u11AB", 64)},
     };
     EACH(pair, alike)
-        assert_string_equal(commitment(20, text("\"%s\"", (*pair)[0])),
-                            commitment(20, text("\"%s\"", (*pair)[1])));
+        assert_string_equal(commitment(20, text("\"%s\"", pair->first)),
+                            commitment(20, text("\"%s\"", pair->second)));
     const char *long_name = repeated("😀", 63);
     assert_string_not_equal(commitment(20, text("\"%sa\"", long_name)),
                             commitment(20, text("\"%sb\"", long_name)));
@@ -142,7 +147,7 @@ TEST(a_token_cannot_play_or_delete_and_cannot_be_forged) {
     const char *game = new_game("UUU");
     const char *path = watch_path(game);
     const char *as_id = text("/games/%s", path + strlen("/watch/"));
-    assert_problem(act(as_id, 'U', -1), 404, "game_not_found");
+    assert_problem(act(as_id, 'U', NO_VERSION), 404, "game_not_found");
     assert_problem(call(as_id, .method = "DELETE"), 404, "game_not_found");
     assert_problem(call(path, .method = "DELETE"), 405, "method_not_allowed");
     assert_problem(post(text("%s/moves", path), "{\"move\":\"U\"}"), 404, "route_not_found");
@@ -207,15 +212,17 @@ TEST(watchers_wait_past_the_timeout_for_a_change_and_for_nothing_less) {
 
 TEST(a_wait_ends_in_a_404_if_the_game_is_deleted_or_expires) {
     start_server("--ttl 3");
-    const char *games[] = {new_game("UUU"), new_game("UUU")};
-    const char *path = watch_path(games[0]);
-    Watcher watchers[] = {start_watching(path, 0), start_watching(watch_path(games[1]), 0)};
-    assert_true(is_waiting(watchers[0], 100));
-    call(games[0], .method = "DELETE");
-    assert_problem(news(watchers[0]), 404, "game_not_found");
+    const char *deleted = new_game("UUU");
+    const char *expiring = new_game("UUU");
+    const char *path = watch_path(deleted);
+    Watcher of_deleted = start_watching(path, 0);
+    Watcher of_expiring = start_watching(watch_path(expiring), 0);
+    assert_true(is_waiting(of_deleted, 100));
+    call(deleted, .method = "DELETE");
+    assert_problem(news(of_deleted), 404, "game_not_found");
     assert_problem(get(path), 404, "game_not_found");
-    assert_true(is_waiting(watchers[1], 0));
-    assert_problem(news(watchers[1]), 404, "game_not_found");
+    assert_true(is_waiting(of_expiring, 0));
+    assert_problem(news(of_expiring), 404, "game_not_found");
 }
 
 TEST(no_change_is_missed_when_it_races_with_a_watchers_arrival) {
@@ -223,11 +230,12 @@ TEST(no_change_is_missed_when_it_races_with_a_watchers_arrival) {
     const char *path = watch_path(game);
     int player = socket_connect();
     for (int version = 0; version < 300; version++) {
-        char action = "DR"[version % 2];
+        char action = version % 2 == 0 ? 'D' : 'R';
         const char *turn = written_post(action_path(game, action), action_body(action, version));
         socket_send(player, turn);
         usleep(random_below(600));
-        assert_int_equal(number(news(start_watching(path, version)).json, "version"), version + 1);
+        Watcher watcher = start_watching(path, version);
+        assert_int_equal(number(news(watcher).json, "version"), version + 1);
         assert_int_equal(socket_receive(player, turn).status, 200);
     }
     close(player);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <unistd.h>
 
 const cJSON *parsed(const char *json) {
@@ -36,13 +37,14 @@ static void set_up(CURL *curl, const Call *call) {
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, 20L);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, call->method);
-    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(strcmp(call->method, "HEAD") == 0));
+    if (strcmp(call->method, "HEAD") == 0)
+        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
     if (call->http_1_0)
         curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_0);
     if (call->body) {
+        size_t size = call->body_size > 0 ? call->body_size : strlen(call->body);
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->body);
-        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE,
-                         (long)(call->body_size ? call->body_size : strlen(call->body)));
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, (long)size);
     }
 }
 
@@ -58,16 +60,18 @@ Reply http_call(Call call) {
             headers = curl_slist_append(headers, *line);
     char *head;
     char *body;
-    size_t sizes[2];
-    FILE *streams[] = {open_memstream(&head, &sizes[0]), open_memstream(&body, &sizes[1])};
+    size_t head_size;
+    size_t body_size;
+    FILE *head_stream = open_memstream(&head, &head_size);
+    FILE *body_stream = open_memstream(&body, &body_size);
     set_up(curl, &call);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(curl, CURLOPT_HEADERDATA, streams[0]);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, streams[1]);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, head_stream);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, body_stream);
     CURLcode result = curl_easy_perform(curl);
     curl_slist_free_all(headers);
-    fclose(streams[0]);
-    fclose(streams[1]);
+    fclose(head_stream);
+    fclose(body_stream);
     Reply reply = {.head = keep(head), .body = keep(body), .json = parsed(body)};
     if (result != CURLE_OK)
         fail_msg("%s %s: %s", call.method, call.path, curl_easy_strerror(result));
@@ -81,8 +85,10 @@ int socket_connect(void) {
     struct sockaddr_in address = {.sin_family = AF_INET,
                                   .sin_port = htons(server_port),
                                   .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    setsockopt(made, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){20, 0}, sizeof(struct timeval));
-    setsockopt(made, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    struct timeval timeout = {.tv_sec = 20};
+    int on = 1;
+    setsockopt(made, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    setsockopt(made, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     assert_int_equal(connect(made, (struct sockaddr *)&address, sizeof address), 0);
     return made;
 }
@@ -91,26 +97,49 @@ void socket_send(int socket, const char *data) {
     assert_int_equal(send(socket, data, strlen(data), MSG_NOSIGNAL), strlen(data));
 }
 
-Reply socket_receive(int socket, const char *request) {
-    char head[4096] = "";
-    ssize_t size;
-    while ((size = recv(socket, head, sizeof head - 1, MSG_PEEK)) > 0 && !strstr(head, "\r\n\r\n"))
+bool socket_is_readable(int socket, int milliseconds) {
+    struct pollfd polled = {.fd = socket, .events = POLLIN};
+    return poll(&polled, 1, milliseconds) > 0;
+}
+
+static const char *receive_exactly(int socket, size_t size) {
+    char *received = keep(calloc(size + 1, 1));
+    if (size > 0)
+        assert_int_equal(recv(socket, received, size, MSG_WAITALL), size);
+    return received;
+}
+
+// Takes a reply's head and nothing after it. Returns NULL if the server hung up.
+static const char *receive_head(int socket) {
+    const char *blank_line = "\r\n\r\n";
+    for (;;) {
+        char arrived[4096] = "";
+        ssize_t size = recv(socket, arrived, sizeof arrived - 1, MSG_PEEK);
+        if (size < 0 && errno == EAGAIN)
+            fail_msg("the server neither replied nor hung up");
+        if (size <= 0)
+            return NULL;
+        const char *end = strstr(arrived, blank_line);
+        if (end)
+            return receive_exactly(socket, end - arrived + strlen(blank_line));
         usleep(1000);
-    if (size <= 0) {
-        assert_false(size < 0 && errno == EAGAIN); // neither a reply nor a close
-        return (Reply){0, "", "", NULL};
     }
-    size = recv(socket, head, strstr(head, "\r\n\r\n") + 4 - head, 0);
-    Reply reply = {strtol(head + strlen("HTTP/1.1"), NULL, 10), text("%.*s", (int)size, head), "",
-                   NULL};
-    size = strtol(header(reply, "Content-Length"), NULL, 10);
-    char *body = keep(calloc(size + 1, 1));
-    assert_true(size == 0 || recv(socket, body, size, MSG_WAITALL) == size);
-    reply.body = body;
-    reply.json = parsed(body);
-    char *rest = text("%s", request);
-    const char *method = strsep(&rest, " ");
-    note(method, strsep(&rest, " "), reply);
+}
+
+Reply socket_receive(int socket, const char *request) {
+    const char *head = receive_head(socket);
+    if (!head)
+        return (Reply){.status = 0, .head = "", .body = ""};
+    Reply reply = {.head = head};
+    reply.status = strtol(head + strlen("HTTP/1.1"), NULL, 10);
+    long length = strtol(header(reply, "Content-Length"), NULL, 10);
+    reply.body = receive_exactly(socket, length);
+    reply.json = parsed(reply.body);
+
+    char *words = text("%s", request);
+    const char *method = strsep(&words, " ");
+    const char *path = strsep(&words, " ");
+    note(method, path, reply);
     return reply;
 }
 
@@ -120,11 +149,12 @@ const char *written_post(const char *path, const char *body) {
 }
 
 const char *header(Reply reply, const char *name) {
-    const char *line = strcasestr(reply.head, text("\r\n%s: ", name));
+    const char *label = text("\r\n%s: ", name);
+    const char *line = strcasestr(reply.head, label);
     if (!line)
         return "";
-    line += strlen(name) + 4;
-    return text("%.*s", (int)strcspn(line, "\r"), line);
+    const char *value = line + strlen(label);
+    return keep(strndup(value, strcspn(value, "\r")));
 }
 
 const char *string(const cJSON *object, const char *name) {
@@ -153,8 +183,10 @@ const char *action_path(const char *game, char action) {
 }
 
 const char *action_body(char action, int version) {
-    return text("{\"%s\":\"%c\"%s}", strchr("RQ", action) ? "command" : "move", action,
-                version < 0 ? "" : text(",\"version\":%d", version));
+    const char *name = strchr("RQ", action) ? "command" : "move";
+    if (version == NO_VERSION)
+        return text("{\"%s\":\"%c\"}", name, action);
+    return text("{\"%s\":\"%c\",\"version\":%d}", name, action, version);
 }
 
 Reply act(const char *game, char action, int version) {
@@ -163,8 +195,8 @@ Reply act(const char *game, char action, int version) {
 
 Reply play(const char *game, const char *actions) {
     Reply reply = get(game);
-    for (; *actions; actions++) {
-        reply = act(game, *actions, -1);
+    for (const char *action = actions; *action; action++) {
+        reply = act(game, *action, NO_VERSION);
         assert_int_equal(reply.status, 200);
     }
     return reply;

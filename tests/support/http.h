@@ -30,6 +30,8 @@ Reply http_call(Call call);
 // Through a plain socket, for what libcurl will not do.
 int socket_connect(void);
 void socket_send(int socket, const char *data);
+// Waits for a reply or a hang-up, and returns whether one came in time.
+bool socket_is_readable(int socket, int milliseconds);
 // Reads one reply to the request that began with `request`. Its status is 0 if the server hung up.
 Reply socket_receive(int socket, const char *request);
 const char *written_post(const char *path, const char *body);
@@ -44,7 +46,8 @@ const cJSON *parsed(const char *json);
 
 // Creates a game on that bridge, and returns its path.
 const char *new_game(const char *bridge);
-// Sends U, D, R or Q, with the version unless that is negative.
+enum { NO_VERSION = -1 };
+// Sends U, D, R or Q.
 Reply act(const char *game, char action, int version);
 const char *action_path(const char *game, char action);
 const char *action_body(char action, int version);

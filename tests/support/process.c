@@ -18,7 +18,8 @@ Process process_start(const char *command, const char *input, size_t input_size)
     // The developer's own settings must not reach the program.
     const char *script =
         text("unset PORT DATABASE_URL $(env | grep -o '^BRIDGE_[A-Z_]*'); exec env %s", command);
-    if ((process.pid = fork()) == 0) {
+    process.pid = fork();
+    if (process.pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(in, STDIN_FILENO);
         dup2(process.out, STDOUT_FILENO);
@@ -41,8 +42,11 @@ const char *process_read(int descriptor) {
 Finished process_wait(Process process) {
     int status;
     assert_int_equal(waitpid(process.pid, &status, 0), process.pid);
-    Finished finished = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                         process_read(process.out), process_read(process.err)};
+    Finished finished = {
+        .status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+        .out = process_read(process.out),
+        .err = process_read(process.err),
+    };
     close(process.out);
     close(process.err);
     return finished;
@@ -54,15 +58,18 @@ Finished run(const char *command, const char *input) {
 
 const char *start_server_by(const char *command) {
     server = process_start(command, "", 0);
-    for (int waited = 0; waited < 10000; waited++, usleep(2000)) {
+    for (int tries = 0; tries < 10000; tries++) {
+        // The ready line has "http://HOST:PORT from STORE" in it.
         const char *log = process_read(server.err);
-        const char *ready = strstr(log, " from ");
-        if (ready && strchr(ready, '\n')) {
-            server_port = (int)strtol((char *)memrchr(log, ':', ready - log) + 1, NULL, 10);
+        const char *after_port = strstr(log, " from ");
+        if (after_port && strchr(after_port, '\n')) {
+            const char *colon = memrchr(log, ':', after_port - log);
+            server_port = (int)strtol(colon + 1, NULL, 10);
             return log;
         }
         if (strstr(log, "[ERROR]"))
             break;
+        usleep(2000);
     }
     fail_msg("the server did not start: %s", process_read(server.err));
     return "";

@@ -3,14 +3,20 @@
 #include <libpq-fe.h>
 #include <unistd.h>
 
+// What is kept is in a list that LeakSanitizer can reach.
+typedef struct Kept {
+    void *memory;
+    struct Kept *next;
+} Kept;
+
 void *keep(void *memory) {
-    static void **volatile kept; // a list that LeakSanitizer can reach
-    void **link = malloc(2 * sizeof *link);
-    if (!memory || !link)
+    static Kept *volatile first;
+    Kept *kept = malloc(sizeof *kept);
+    if (!memory || !kept)
         abort();
-    link[0] = memory;
-    link[1] = kept;
-    kept = link;
+    kept->memory = memory;
+    kept->next = first;
+    first = kept;
     return memory;
 }
 
@@ -20,12 +26,15 @@ char *text(const char *format, ...) {
     va_start(arguments, format);
     int length = vasprintf(&made, format, arguments);
     va_end(arguments);
-    return keep(length < 0 ? NULL : made);
+    if (length < 0)
+        abort();
+    return keep(made);
 }
 
 char *repeated(const char *part, size_t times) {
     char *made = keep(calloc(strlen(part) * times + 1, 1));
-    for (char *end = made; times > 0; times--)
+    char *end = made;
+    for (size_t i = 0; i < times; i++)
         end = stpcpy(end, part);
     return made;
 }
@@ -35,7 +44,12 @@ unsigned random_below(unsigned bound) {
     return (unsigned)nrand48(seed) % bound;
 }
 
-static char directory[] = "/tmp/bridge-test-XXXXXX";
+char random_letter(const char *letters) {
+    return letters[random_below(strlen(letters))];
+}
+
+// The folder of the last file store that was made.
+static char *directory;
 
 static void remove_files(void) {
     const char *const suffixes[] = {"", "-wal", "-shm"};
@@ -45,14 +59,12 @@ static void remove_files(void) {
 }
 
 static const char *empty_file(void) {
-    static bool made;
-    if (made)
+    if (directory)
         remove_files();
     else
         atexit(remove_files);
-    made = true;
-    memset(strrchr(directory, '-') + 1, 'X', 6);
-    assert_non_null(mkdtemp(directory));
+    directory = mkdtemp(text("/tmp/bridge-test-XXXXXX"));
+    assert_non_null(directory);
     return text("%s/games.db", directory);
 }
 
@@ -70,5 +82,7 @@ const char *empty_store(void) {
     const char *kind = getenv("TEST_STORE");
     if (!kind || strcmp(kind, "memory") == 0)
         return "memory";
-    return strcmp(kind, "file") == 0 ? empty_file() : empty_database(kind);
+    if (strcmp(kind, "file") == 0)
+        return empty_file();
+    return empty_database(kind);
 }

@@ -1,6 +1,8 @@
 // cmocka, with the headers that it needs first.
 #pragma once
 
+#include "bridge/text.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -16,8 +18,7 @@
 // `item` is being declared, and the array may be one of pointers.
 // NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression)
 #define EACH(item, array)                                                                          \
-    for (__typeof__(*(array)) *item = (array); item < (array) + sizeof(array) / sizeof *(array);   \
-         item++)
+    for (__typeof__(*(array)) *item = (array); item < (array) + COUNT_OF(array); item++)
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
 
 #define assert_contains(text, part)                                                                \
@@ -34,6 +35,7 @@ __attribute__((format(printf, 1, 2))) char *text(const char *format, ...);
 char *repeated(const char *part, size_t times);
 // A number below `bound`, from a sequence that is the same in every run.
 unsigned random_below(unsigned bound);
+char random_letter(const char *letters);
 // A location for --store that holds no games, of the kind in $TEST_STORE: memory (the default),
 // file, or a PostgreSQL URL.
 const char *empty_store(void);

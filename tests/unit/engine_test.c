@@ -9,7 +9,9 @@ typedef struct {
 
 static int next_number(void *context) {
     Script *script = context;
-    return script->numbers[script->drawn++];
+    int number = script->numbers[script->drawn];
+    script->drawn++;
+    return number;
 }
 
 static BridgeResult make(Bridge *bridge, int size, Script *script) {
@@ -26,8 +28,8 @@ static BridgeGame after(const char *sides, const char *actions) {
     Bridge bridge;
     assert_int_equal(bridge_parse(&bridge, sides), BRIDGE_OK);
     BridgeGame game = bridge_game_start(bridge);
-    for (; *actions; actions++)
-        assert_int_equal(bridge_game_act(&game, *actions), BRIDGE_OK);
+    for (const char *action = actions; *action; action++)
+        assert_int_equal(bridge_game_act(&game, *action), BRIDGE_OK);
     return game;
 }
 
@@ -36,8 +38,8 @@ static const char *summary(BridgeGame game) {
     char lower[BRIDGE_ROW_SIZE];
     bridge_game_row(&game, 'U', upper);
     bridge_game_row(&game, 'D', lower);
-    return text("%s %u %s%s", (const char *[]){"playing", "fell", "won", "quit"}[game.status],
-                game.attempts, upper, lower);
+    const char *statuses[] = {"playing", "fell", "won", "quit"};
+    return text("%s %u %s%s", statuses[game.status], game.attempts, upper, lower);
 }
 
 TEST(one_is_up_and_zero_is_down_first_number_first) {

@@ -56,7 +56,8 @@ TEST(the_client_is_the_trusted_entry_from_the_right_or_else_the_peer) {
         Request request = {.peer = address("::ffff:127.0.0.1")};
         request_add_header(&request, "x-forwarded-for", row->forwarded_for);
         struct in6_addr client = client_address(&request, row->hops);
-        assert_string_equal(client_format(&client, (char[INET6_ADDRSTRLEN]){0}), row->client);
+        char written[INET6_ADDRSTRLEN];
+        assert_string_equal(client_format(&client, written), row->client);
         request_release(&request);
     }
 }
@@ -86,18 +87,22 @@ TEST(a_flood_of_addresses_refuses_none_of_them_and_frees_nobody) {
     struct in6_addr other = address("2001:db8::");
     rate_take(rate, busy, 0);
     rate_take(rate, busy, 0);
-    for (; other.s6_addr32[1] < 4 * RATE_SETS * RATE_WAYS; other.s6_addr32[1]++)
+    for (uint32_t network = 0; network < 4 * RATE_SETS * RATE_WAYS; network++) {
+        other.s6_addr32[1] = network;
         assert_int_equal(rate_take(rate, other, 1), 0);
+    }
     assert_int_equal(rate_take(rate, busy, 2), 58);
 }
 
 static int allocations_left;
 
 static void *limited_malloc(size_t size) {
-    if (allocations_left-- > 0)
-        return malloc(size);
-    errno = ENOMEM;
-    return NULL;
+    if (allocations_left == 0) {
+        errno = ENOMEM;
+        return NULL;
+    }
+    allocations_left--;
+    return malloc(size);
 }
 
 static Reply create_with(Api *api, int allocations) {
@@ -116,35 +121,44 @@ static Reply create_with(Api *api, int allocations) {
 TEST(running_out_of_memory_at_any_point_is_a_500_and_never_half_a_reply) {
     Store *store = store_open(&(StoreConfig){"memory", 60, 100});
     Api *api = keep(api_create(&(ServerConfig){0}, store));
-    Reply reply;
     int allocations = 0;
-    while ((reply = create_with(api, allocations++)).status == 500)
+    Reply reply = create_with(api, allocations);
+    while (reply.status == 500) {
         assert_contains(reply.body, "\"code\":\"internal_error\",\"detail\":\"[ERROR] ");
+        allocations++;
+        reply = create_with(api, allocations);
+    }
     assert_int_equal(reply.status, 201);
-    assert_true(allocations > 10);
-    assert_contains(text("%.*s", (int)reply.body_size, (char *)keep(reply.allocated)), "[]}\n");
+    assert_true(allocations >= 10);
+    const char *body = keep(strndup(reply.body, reply.body_size));
+    assert_contains(body, "[]}\n");
+    free(reply.allocated);
     store->close(store);
 }
 
 TEST(a_prefix_counts_only_from_a_trusted_proxy_and_only_if_it_is_a_plain_path) {
-    const char *rows[][2] = {{"/play", "/play"},
-                             {"/a/b-2_c.d/ ", "/a/b-2_c.d"},
-                             {"/", ""},
-                             {"", ""},
-                             {"play", ""},
-                             {"//a.example", ""},
-                             {"/\\a.example", ""},
-                             {"/a/../b", ""},
-                             {"/a,/b", ""},
-                             {"/a?b", ""},
-                             {"/%2F", ""},
-                             {"https://a.example", ""},
-                             {repeated("/a", 200), ""}};
+    const struct {
+        const char *header, *prefix;
+    } rows[] = {
+        {"/play", "/play"},
+        {"/a/b-2_c.d/ ", "/a/b-2_c.d"},
+        {"/", ""},
+        {"", ""},
+        {"play", ""},
+        {"//a.example", ""},
+        {"/\\a.example", ""},
+        {"/a/../b", ""},
+        {"/a,/b", ""},
+        {"/a?b", ""},
+        {"/%2F", ""},
+        {"https://a.example", ""},
+        {repeated("/a", 200), ""},
+    };
     EACH(row, rows) {
         Request request = {0};
-        request_add_header(&request, "X-Forwarded-Prefix", (*row)[0]);
+        request_add_header(&request, "X-Forwarded-Prefix", row->header);
         assert_string_equal(client_prefix(&request, 0), "");
-        assert_string_equal(client_prefix(&request, 1), (*row)[1]);
+        assert_string_equal(client_prefix(&request, 1), row->prefix);
         request_release(&request);
     }
 }

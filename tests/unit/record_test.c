@@ -16,6 +16,13 @@ TEST(the_commitment_is_the_sha256_of_salt_colon_bridge) {
                         "aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd");
 }
 
+static void count_upper_sides(Bridge bridge, int counts[static BRIDGE_MAX_SIZE]) {
+    for (int tile = 0; tile < bridge.size; tile++) {
+        if (bridge_side(bridge, tile) == 'U')
+            counts[tile]++;
+    }
+}
+
 // 4,000 fair draws stray 300 from 2,000 less than once in 10^19 runs.
 TEST(every_tile_is_drawn_fairly_and_apart_from_the_id_and_salt) {
     int upper[BRIDGE_MAX_SIZE] = {0};
@@ -23,16 +30,16 @@ TEST(every_tile_is_drawn_fairly_and_apart_from_the_id_and_salt) {
     for (int game = 0; game < 4000; game++) {
         Record record = record_random(BRIDGE_MAX_SIZE);
         assert_memory_not_equal(record.id, record.salt, ID_SIZE);
-        like_the_id += (record.game.bridge.sides & 1) == (record.id[0] & 1);
-        for (int tile = 0; tile < BRIDGE_MAX_SIZE; tile++)
-            upper[tile] += bridge_side(record.game.bridge, tile) == 'U';
+        if (record.game.bridge.sides % 2 == record.id[0] % 2)
+            like_the_id++;
+        count_upper_sides(record.game.bridge, upper);
     }
     assert_in_range(like_the_id, 1700, 2300);
     EACH(count, upper)
         assert_in_range(*count, 1700, 2300);
 }
 
-// The values come from another implementation of BLAKE2b, by the steps in docs/storage.md. They
+// The values come from another implementation of BLAKE2b, by the steps in src/store/README.md. They
 // must never change, or links that have been shared would lead to other bridges.
 TEST(a_seeds_bridge_is_pinned) {
     uint8_t secret[SECRET_SIZE];
@@ -53,10 +60,11 @@ TEST(over_many_seeds_each_tile_is_even_and_a_shorter_bridge_tells_nothing) {
     for (int seed = 0; seed < 4000; seed++) {
         Bridge bridge = record_seeded(20, text("%d", seed), secret).game.bridge;
         Bridge shorter = record_seeded(19, text("%d", seed), secret).game.bridge;
-        for (int tile = 0; tile < bridge.size; tile++)
-            upper[tile] += bridge_side(bridge, tile) == 'U';
-        for (int tile = 0; tile < shorter.size; tile++)
-            alike[tile] += bridge_side(bridge, tile) == bridge_side(shorter, tile);
+        count_upper_sides(bridge, upper);
+        for (int tile = 0; tile < shorter.size; tile++) {
+            if (bridge_side(bridge, tile) == bridge_side(shorter, tile))
+                alike[tile]++;
+        }
     }
     EACH(count, upper)
         assert_in_range(*count, 1850, 2150);
@@ -64,31 +72,44 @@ TEST(over_many_seeds_each_tile_is_even_and_a_shorter_bridge_tells_nothing) {
         assert_in_range(*count, 1850, 2150);
 }
 
+static Record fallen_on_last_tile(uint32_t attempts) {
+    BridgeGame game = {
+        .bridge = {.size = 20}, .attempts = attempts, .stepped = 20, .status = BRIDGE_FELL};
+    return (Record){.game = game};
+}
+
 TEST(stored_falls_come_back_if_the_game_can_have_had_them) {
+    enum { HAS_A_GAP = -1 };
     const char *most = text("20%s", repeated(",20", 23));
     const struct {
         const char *falls;
-        int attempts, listed; // -1 for a list with a gap, and -2 for an impossible one
-    } rows[] = {{"3,20", 2, 2},
-                {most, 24, 24},
-                {most, 99, 24},
-                {"3", 2, -1},
-                {"", 2, -1},
-                {"3,4", 2, -2},
-                {"3,20,1", 2, -2},
-                {"0,20", 2, -2},
-                {"21,20", 2, -2},
-                {"3,", 2, -2},
-                {text("%s,20", most), 99, -2}};
+        uint32_t attempts;
+        int listed;
+    } rows[] = {
+        {"3,20", 2, 2}, {most, 24, 24}, {most, 99, 24}, {"3", 2, HAS_A_GAP}, {"", 2, HAS_A_GAP},
+    };
     EACH(row, rows) {
-        Record record = {.game = {{.size = 20}, row->attempts, 20, BRIDGE_FELL}};
+        Record record = fallen_on_last_tile(row->attempts);
+        assert_true(falls_parse(&record, text("%s", row->falls)));
+        uint8_t tiles[FALLS_LIMIT];
+        assert_int_equal(record_falls(&record, tiles), row->listed);
         char written[FALLS_TEXT_SIZE];
-        assert_int_equal(falls_parse(&record, text("%s", row->falls)), row->listed != -2);
-        if (row->listed == -2)
-            continue;
-        assert_int_equal(record_falls(&record, (uint8_t[FALLS_LIMIT]){0}), row->listed);
         falls_format(&record, written);
         assert_string_equal(written, row->falls);
+    }
+}
+
+TEST(falls_that_the_game_cannot_have_had_are_refused) {
+    const char *one_too_many = text("20%s", repeated(",20", 24));
+    const struct {
+        const char *falls;
+        uint32_t attempts;
+    } rows[] = {
+        {"3,4", 2}, {"3,20,1", 2}, {"0,20", 2}, {"21,20", 2}, {"3,", 2}, {one_too_many, 99},
+    };
+    EACH(row, rows) {
+        Record record = fallen_on_last_tile(row->attempts);
+        assert_false(falls_parse(&record, text("%s", row->falls)));
     }
 }
 
@@ -104,11 +125,19 @@ TEST(every_state_that_play_reaches_restores) {
         Bridge bridge = {.sides = random_below(8), .size = 3 + random_below(3)};
         char sides[BRIDGE_TEXT_SIZE];
         bridge_format(bridge, sides);
-        for (Record record = record_preset(bridge); !bridge_game_is_over(&record.game);) {
-            record_play(&record, (Turn){"UDUDRRRQ"[random_below(8)], ANY_VERSION});
-            assert_true(
-                restores((RecordColumns){sides, record_status(&record), 1, record.game.stepped,
-                                         record.game.attempts, record.version, 1}));
+        Record record = record_preset(bridge);
+        while (!bridge_game_is_over(&record.game)) {
+            record_play(&record, (Turn){random_letter("UDUDRRRQ"), ANY_VERSION});
+            RecordColumns columns = {
+                .bridge = sides,
+                .status = record_status(&record),
+                .preset = 1,
+                .stepped = record.game.stepped,
+                .attempts = record.game.attempts,
+                .version = record.version,
+                .expires_at = 1,
+            };
+            assert_true(restores(columns));
         }
     }
 }
@@ -145,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_seeds_bridge_is_pinned),
         cmocka_unit_test(over_many_seeds_each_tile_is_even_and_a_shorter_bridge_tells_nothing),
         cmocka_unit_test(stored_falls_come_back_if_the_game_can_have_had_them),
+        cmocka_unit_test(falls_that_the_game_cannot_have_had_are_refused),
         cmocka_unit_test(the_version_never_wraps_round),
         cmocka_unit_test(every_state_that_play_reaches_restores),
         cmocka_unit_test(an_impossible_game_does_not_restore),

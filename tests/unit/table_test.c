@@ -3,7 +3,7 @@
 
 enum { CAPACITY = 200 };
 
-// Only three hashes, so that chains are long.
+// The ids have only three hashes among them, so that chains are long.
 static Record game(int number, int64_t expires_at) {
     return (Record){.id = {number % 3, [15] = number}, .expires_at = expires_at};
 }
@@ -13,45 +13,69 @@ static const Slot *find(const Table *table, int number) {
     return table_find(table, record.id);
 }
 
+// An expiry of ABSENT stands for a game that is not in the table.
+enum { ABSENT = 0 };
+
+static void check_listing(const Table *table, int64_t now, size_t expired) {
+    enum { ROOM = 5 };
+    const Slot *found[ROOM];
+    size_t listed = table_expired(table, now, found, ROOM);
+    assert_int_equal(listed, expired < ROOM ? expired : ROOM);
+    for (size_t i = 0; i < listed; i++)
+        assert_true(found[i]->record.expires_at <= now);
+}
+
 static void check(const Table *table, const int64_t *expiries, int64_t now) {
     size_t held = 0;
     size_t expired = 0;
     int64_t earliest = INT64_MAX;
     for (int number = 0; number < CAPACITY; number++) {
         const Slot *slot = find(table, number);
-        assert_int_equal(slot ? slot->record.expires_at : 0, expiries[number]);
-        if (!slot)
+        if (expiries[number] == ABSENT) {
+            assert_null(slot);
             continue;
+        }
+        assert_non_null(slot);
+        assert_int_equal(slot->record.expires_at, expiries[number]);
         assert_int_equal(slot->serial, number);
         held++;
-        expired += expiries[number] <= now;
-        earliest = expiries[number] < earliest ? expiries[number] : earliest;
+        if (expiries[number] <= now)
+            expired++;
+        if (expiries[number] < earliest)
+            earliest = expiries[number];
     }
     assert_int_equal(table->count, held);
-    assert_int_equal(held ? table->slots[table->heap[1]].record.expires_at : INT64_MAX, earliest);
+    if (held > 0) {
+        const Slot *top_of_heap = &table->slots[table->heap[1]];
+        assert_int_equal(top_of_heap->record.expires_at, earliest);
+    }
     assert_int_equal(table_expired(table, now, NULL, SIZE_MAX), expired);
     assert_int_equal(table_live(table, now), held - expired);
-    const Slot *found[5];
-    size_t listed = table_expired(table, now, found, 5);
-    assert_int_equal(listed, expired < 5 ? expired : 5);
-    while (listed-- > 0)
-        assert_true(found[listed]->record.expires_at <= now);
+    check_listing(table, now, expired);
 }
 
-TEST(it_agrees_with_a_plain_array_through_random_changes) {
-    Table table;
-    int64_t expiries[CAPACITY] = {0};
-    assert_true(table_init(&table, CAPACITY));
-    for (int step = 0; step < 6000; step++) {
+static void change_at_random(Table *table, int64_t *expiries, unsigned percent_of_removals) {
+    for (int step = 0; step < 1500; step++) {
         int number = (int)random_below(CAPACITY);
-        bool draining = step / 1500 % 2;
-        expiries[number] = (random_below(20) == 0) != draining ? 0 : 1 + random_below(50);
-        Record record = game(number, expiries[number]);
-        if (expiries[number])
-            table_put(&table, &record, number);
-        else
-            table_remove(&table, record.id);
-        check(&table, expiries, random_below(52));
+        Record record = game(number, 1 + random_below(50));
+        if (random_below(100) < percent_of_removals) {
+            table_remove(table, record.id);
+            expiries[number] = ABSENT;
+        } else {
+            table_put(table, &record, number);
+            expiries[number] = record.expires_at;
+        }
+        check(table, expiries, random_below(52));
+    }
+}
+
+TEST(it_agrees_with_a_plain_array_as_it_fills_and_drains) {
+    Table table;
+    int64_t expiries[CAPACITY] = {ABSENT};
+    assert_true(table_init(&table, CAPACITY));
+    for (int round = 0; round < 2; round++) {
+        change_at_random(&table, expiries, 5);
+        change_at_random(&table, expiries, 95);
     }
     table_destroy(&table);
 }
@@ -89,7 +113,7 @@ TEST(after_a_mass_expiry_the_live_games_are_estimated) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_agrees_with_a_plain_array_through_random_changes),
+        cmocka_unit_test(it_agrees_with_a_plain_array_as_it_fills_and_drains),
         cmocka_unit_test(after_a_mass_expiry_the_live_games_are_estimated),
         cmocka_unit_test(a_table_of_one_reuses_its_slot),
     };
