@@ -14,11 +14,22 @@ info:
     An error is this server's only if its `detail` starts with `[ERROR]`. Any other reply that is
     not the game or token that you asked for is a proxy's, so treat it as a timeout.
 
-    The schemas give the clean form of each request. The server also takes any or no
-    `Content-Type`, a UTF-8 byte-order mark, member names in any letter case, a number written as
-    `3.0` or as a string of digits, `null` for an optional member, spaces round a string, an
-    upper-case id and a trailing slash. An empty body, or `null`, is `{}`.
-    An unknown member is refused.
+    The schemas give the clean form of each request. The server also takes these:
+
+    - Any or no `Content-Type`, a chunked body, `Expect: 100-continue` and HTTP/1.0.
+    - A UTF-8 byte-order mark, and white space round the JSON. An empty body, or `null`, is `{}`.
+    - Member names in any letter case, `null` for an optional member, and spaces round a string.
+    - A number written as `3.0`, or as a string of ASCII digits.
+    - An upper-case id, a trailing slash, and a query string that names no member of the body.
+    - An absolute URL in the place of the path. The path may start with a doubled slash, except for
+      the page and `/metrics`.
+    - A client that shuts down its sending side after the request.
+
+    An unknown member is refused, and so is a compressed body.
+
+    A request is checked in this order: route, method, body length, JSON, members and values. A
+    create is then checked for the rate and the capacity. Any other request is checked for its game,
+    its version and the game's status. A game that reaches version 2,147,483,647 takes no more turns.
 
     `HEAD` works wherever `GET` does, and `OPTIONS` answers a CORS preflight with a 204. An unknown
     path gets a `Problem` with status 404, and a method that a path does not take one with 405.

@@ -1,5 +1,5 @@
-// The stored format, which docs/storage.md describes. Each database's schema.c has a migration for
-// each version, and its rows.c binds and reads the columns in the order given here.
+// The stored format, which README.md in this folder describes. Each database's schema.c has a
+// migration for each version, and its rows.c binds and reads the columns in the order given here.
 #pragma once
 
 enum { FORMAT_VERSION = 2, FIRST_FORMAT_WITH_SECRET = 2 };

@@ -1,5 +1,6 @@
 // Changes have one lane. Reads that need the database have another, so that they go on while a
-// commit hangs. A lane's thread may be stuck in the kernel, so a watchdog keeps the deadlines.
+// commit hangs. A lane's thread may be stuck in the kernel, so a watchdog keeps the deadlines. A
+// change that is still queued at its deadline is dropped.
 #include "lanes.h"
 #include "health.h"
 #include "lane.h"

@@ -58,7 +58,7 @@ Record record_random(int size) {
     return new_record(&draw, bridge_from_bits(size, draw.sides));
 }
 
-// This derivation is part of the stored format, which docs/storage.md describes.
+// This derivation is part of the stored format, which README.md in this folder describes.
 Record record_seeded(int size, const char *seed, const uint8_t secret[static SECRET_SIZE]) {
     char prefix[sizeof "20:"];
     snprintf(prefix, sizeof prefix, "%d:", size);

@@ -108,8 +108,8 @@ static bool has_several_hosts(PGconn *handle) {
 }
 
 // Among several hosts only the one that takes writes will do, since any other may be out of date. A
-// lone host is taken as it is. If it is read-only it can still serve reads, and if it is a
-// PgBouncer it goes on calling a promoted standby a standby.
+// lone host is taken as it is. A read-only one can still serve reads. It may also be a PgBouncer
+// that once saw a standby, and reports a standby even after the promotion.
 static PGconn *connect_to_best_host(const char *url) {
     PGconn *handle = connect_to(url, "read-write");
     if (PQstatus(handle) == CONNECTION_OK || has_several_hosts(handle))
