@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(bridge-game VERSION 1.2.0 LANGUAGES C
+project(bridge-game VERSION 1.3.0 LANGUAGES C
         DESCRIPTION "The bridge-crossing game as an HTTP JSON service")
 
 option(BUILD_TESTING "Build the tests and the benchmark's programs" ON)
