@@ -19,8 +19,10 @@ async function measure(title, ...args) {
   return [title, Number(seconds).toFixed(1), megabytes(1024 * kibibytes)];
 }
 
-const [file, database] = [stores.file(), stores.PostgreSQL()];
-const [fromFile, fromDatabase] = [stores.file(), stores.file()];
+const file = stores.file();
+const database = stores.PostgreSQL();
+const fromFile = stores.file();
+const fromDatabase = stores.file();
 const server = await startPinned(file, ["--ttl", 1e9], { games: GAMES });
 const rows = [await measure("back up a file", "backup", "--store", file, fromFile)];
 await server.stop();

@@ -54,7 +54,8 @@ export function openStore(file) {
   let nextCommit = Promise.withResolvers();
 
   function commit() {
-    const [entries, { resolve }] = [changed, nextCommit];
+    const entries = changed;
+    const { resolve } = nextCommit;
     changed = [];
     nextCommit = Promise.withResolvers();
     writeAll(entries);

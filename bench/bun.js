@@ -30,9 +30,11 @@ const reply = (body, status = 200) =>
 
 /** @param {Entry} entry */
 function refresh({ game, bridge, salt }) {
-  let [upper, lower] = ["", ""];
+  let upper = "";
+  let lower = "";
   for (const { move, safe } of game.steps) {
-    const [mark, bar] = [safe ? "O" : "X", upper && " | "];
+    const mark = safe ? "O" : "X";
+    const bar = upper && " | ";
     upper += bar + (move === "U" ? mark : " ");
     lower += bar + (move === "D" ? mark : " ");
   }
@@ -48,7 +50,8 @@ async function create(request) {
   const { size } = await request.json();
   if (!Number.isInteger(size) || size < 3 || size > 20) return reply({ code: "invalid_size" }, 400);
   const random = crypto.getRandomValues(Buffer.allocUnsafe(32 + size));
-  const [id, salt] = [random.toString("hex", 0, 16), random.toString("hex", 16, 32)];
+  const id = random.toString("hex", 0, 16);
+  const salt = random.toString("hex", 16, 32);
   const bridge = Array.from(random.subarray(32), (byte) => "DU"[byte & 1]).join("");
   const commitment = Bun.CryptoHasher.hash("sha256", `${salt}:${bridge}`, "hex");
   const game = {
@@ -80,7 +83,8 @@ async function create(request) {
  */
 const turn = (member, actions, status, apply) => async (request) => {
   const body = await request.json();
-  const [entry, action] = [games.get(request.params.id), body[member]];
+  const entry = games.get(request.params.id);
+  const action = body[member];
   if (!actions.includes(action)) return reply({ code: `invalid_${member}` }, 400);
   if (!entry) return reply({ code: "game_not_found" }, 404);
   const { game } = entry;

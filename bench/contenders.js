@@ -39,9 +39,11 @@ export function startPeer(...file) {
  * @param {string[]} file one for SQLite, or none
  */
 export async function checkPeer(...file) {
-  const [peer, server] = [await startPeer(...file), await startPinned("memory")];
+  const peer = await startPeer(...file);
+  const server = await startPinned("memory");
   const games = [(await peer.send("POST", "/games", { size: 20 })).json];
-  const [sides, actions] = [Array(20).fill("U"), []];
+  const sides = Array(20).fill("U");
+  const actions = [];
   for (let [game] = games; !game.success; games.push(game)) {
     if (game.status === "fell") sides[game.steps.length - 1] = "D";
     actions.push(game.status === "fell" ? "R" : sides[game.steps.length]);

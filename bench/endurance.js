@@ -17,7 +17,8 @@ async function restart() {
   for (const games of [1e6, 1e7]) {
     const file = `${scratch()}/games.db`;
     await (await startPinned(file, ["--ttl", 1e9, "--max-games", games], { games })).stop();
-    const [seconds, bytes] = [[], []];
+    const seconds = [];
+    const bytes = [];
     while (seconds.length < 3) {
       const started = performance.now();
       const server = await startPinned(file);
@@ -81,7 +82,8 @@ async function soak() {
   for (const [name, store] of Object.entries({ memory: "memory", file: `${scratch()}/games.db` })) {
     const server = await startPinned(store, ["--ttl", 5]);
     const row = [name];
-    let [requests, created] = [0, 0];
+    let requests = 0;
+    let created = 0;
     for (const million of millions) {
       while (requests < million * 1e6) {
         const seen = await load(server, 64, 2);

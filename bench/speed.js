@@ -61,7 +61,8 @@ function shuffled(items, random) {
 /** @param {Entrant} entrant */
 async function takeTurn({ name, connections, server, rounds }) {
   const count = (/** @type {string} */ what) => server.metric(`bridge_store_${what}_total`);
-  const [changes, commits] = [await count("changes"), await count("commits")];
+  const changes = await count("changes");
+  const commits = await count("commits");
   const result = await measure.load(server, connections, 1, contenders[name].script);
   const perCommit = ((await count("changes")) - changes) / ((await count("commits")) - commits);
   rounds.push({ ...result, perCommit });
@@ -84,7 +85,8 @@ function printRatios(entrants) {
     const [figure, label] =
       connections === 1 ? ["p50", "a lone player's median time"] : ["rate", "requests a second"];
     for (const [first, second] of RATIOS) {
-      const [above, below] = [roundsOf(first), roundsOf(second)];
+      const above = roundsOf(first);
+      const below = roundsOf(second);
       if (!above || !below) continue;
       const ratios = above.map((result, round) => result[figure] / below[round][figure]);
       rows.push([`${first} to ${second}`, label, cell(ratios, 2)]);

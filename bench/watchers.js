@@ -42,7 +42,8 @@ async function round(store, gameCount, headerSize, countsQueries) {
   const paths = await inBatches(gameCount, (n) => server.watchPath(games[n]));
   const rate = async () => (await load(server, 256, 2)).rate;
   await load(server, 256, 1);
-  const [before, bytesBefore] = [await rate(), resident(server)];
+  const before = await rate();
+  const bytesBefore = resident(server);
   // As a real watcher does, each reads the game first, which makes its connection's pool resident.
   const sockets = await inBatches(WATCHERS, async (n) => {
     const request = (query = "") =>

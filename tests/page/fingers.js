@@ -59,7 +59,8 @@ export class Fingers {
 
 /** Holds back each move or command until `release`, which returns once the page has its reply. */
 export async function holdTurns(page) {
-  const [sent, held] = [[], []];
+  const sent = [];
+  const held = [];
   await page.route(/moves|retry/, (route) => {
     const { move, command, version } = route.request().postDataJSON();
     sent[version] = move ?? command; // A copy that is sent again takes the same place.

@@ -206,12 +206,15 @@ test("a hung request is shown, can be tried again at once, and can be left", asy
   const page = await open(t, server.url);
   const game = await start(page, "UDU");
   let hung = 0;
-  await page.route("**/moves", () => hung++, { times: 1 });
+  const leaveHanging = () => {
+    hung += 1;
+  };
+  await page.route("**/moves", leaveHanging, { times: 1 });
   await page.click("#U");
   await shows(page, "#countdown", /Next try in [34] s/);
   await page.click("#resend");
   await shows(page, "#headline", "Tile 2 of 3");
-  await page.route("**/moves", () => hung++);
+  await page.route("**/moves", leaveHanging);
   await page.click("#D");
   await page.click("#resend");
   await until(() => hung === 3, "the copy", 2);

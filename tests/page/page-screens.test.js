@@ -67,7 +67,8 @@ function survey(stage) {
 
 /** Checks the present state at every size and both text sizes. Returns the places at each. */
 async function surveyAll(page, state) {
-  const [found, places] = [[], []];
+  const found = [];
+  const places = [];
   for (const fontSize of ["200%", "100%"]) {
     await page.evaluate((size) => (document.documentElement.style.fontSize = size), fontSize);
     for (const [width, height] of SIZES) {

@@ -133,7 +133,8 @@ export class Cluster {
 
 /** In transaction mode. Returns its URL. */
 export async function startPgbouncer(cluster) {
-  const [port, directory] = [await freePort(), ownedScratch()];
+  const port = await freePort();
+  const directory = ownedScratch();
   writeFileSync(`${directory}/users`, `"game" "${PASSWORD}"\n`);
   writeFileSync(
     `${directory}/pgbouncer.ini`,

@@ -47,7 +47,8 @@ export async function startNginx(server, prefix = "") {
 }
 
 export async function startHaproxy(servers) {
-  const [proxy, file] = [new Client(await freePort()), `${scratch()}/haproxy.cfg`];
+  const proxy = new Client(await freePort());
+  const file = `${scratch()}/haproxy.cfg`;
   const config = read("haproxy.cfg")
     .replace("bind :8080", `bind 127.0.0.1:${proxy.port}`)
     .replace(/server-(\d):8080/g, (_, n) => `127.0.0.1:${servers[n - 1].port}`);

@@ -93,7 +93,8 @@ export async function freeze(pid) {
 
 export function cpuSeconds(pid) {
   const fields = statOf(pid);
-  const [user, system] = [Number(fields[11]) / 100, Number(fields[12]) / 100];
+  const user = Number(fields[11]) / 100;
+  const system = Number(fields[12]) / 100;
   return { user, system, total: user + system };
 }
 

@@ -55,7 +55,8 @@ test("a server that may not open a file says who owns it, who it is, and what to
 
 for (const [state, signal] of Object.entries({ stopped: "SIGTERM", crashed: "SIGKILL" })) {
   test(`a ${state} store is backed up from a read-only mount, and from a full disk`, async () => {
-    const [from, mount] = [scratch(), scratch()];
+    const from = scratch();
+    const mount = scratch();
     const server = await startServer(`${from}/games.db`);
     await server.create();
     await server.process.kill(signal);

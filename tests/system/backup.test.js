@@ -18,7 +18,8 @@ import { launchGame, startServer } from "../support/server.js";
 import { launch, scratch, seeded, until } from "../support/tools.js";
 
 test("a store of release 1.0 is left as it is, and its copy keeps its format", async () => {
-  const [store, copy] = [fixtureFile(1), `${scratch()}/backup-12:00.db`];
+  const store = fixtureFile(1);
+  const copy = `${scratch()}/backup-12:00.db`;
   sqlite(store, "PRAGMA journal_mode = WAL");
   const before = contentsOf(dirname(store));
   const line = await command(0, ["backup", "--store", store, copy]);
@@ -44,7 +45,8 @@ test("the manual's backup ends on a busy server, and its restore has every earli
   const players = new Players(16, seeded(5));
   const playing = players.play(server);
   await until(() => players.changes > 300);
-  const [before, changes] = [[...players.acknowledged.values()], players.changes];
+  const before = [...players.acknowledged.values()];
+  const changes = players.changes;
   await runAsPrinted("backup --store", cwd);
   assert.ok(players.changes > changes);
   assert.equal(fs.statSync(`${cwd}/backup.db`).mode & 0o777, 0o600);
@@ -99,7 +101,8 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
 
 for (const version of [1, 2]) {
   test(`spoiled games of format ${version} are left out, with a warning even if quiet`, async () => {
-    const [store, copy] = [fixtureFile(version), `${scratch()}/copy.db`];
+    const store = fixtureFile(version);
+    const copy = `${scratch()}/copy.db`;
     const games = Number(sqlite(store, "SELECT count(*) FROM games"));
     sqlite(store, "UPDATE games SET stepped = 99 WHERE serial = 2");
     sqlite(store, "UPDATE games SET serial = 0 WHERE serial = 3");
@@ -117,7 +120,8 @@ test("a copy that would be refused fails the backup", async () => {
     ["UPDATE games SET id = zeroblob(16)", /two games have one id/],
     ["PRAGMA user_version = 3", /format version 3/],
   ]) {
-    const [store, cwd] = [fixtureFile(2), scratch()];
+    const store = fixtureFile(2);
+    const cwd = scratch();
     sqlite(store, statement);
     assert.match(await command(1, ["backup", "--store", store, "copy"], { cwd }), cause);
     assert.deepEqual(fs.readdirSync(cwd), []);

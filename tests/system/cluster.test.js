@@ -9,7 +9,8 @@ import { Client, startServer } from "../support/server.js";
 import { freePort, launch, scratch, seeded, sleep, times, until } from "../support/tools.js";
 
 async function startHaproxy(servers) {
-  const [port, file] = [await freePort(), `${scratch()}/haproxy.cfg`];
+  const port = await freePort();
+  const file = `${scratch()}/haproxy.cfg`;
   const backends = servers.map((s) => `server s${s.port} 127.0.0.1:${s.port} check inter 200\n`);
   writeFileSync(
     file,

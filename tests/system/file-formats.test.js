@@ -68,7 +68,8 @@ for (const journal of ["DELETE", "WAL"]) {
 }
 
 test("a seed keeps its bridge across a restart and a backup, and on no other store", async () => {
-  const [file, backup] = [fixtureFile(1), `${scratch()}/backup.db`];
+  const file = fixtureFile(1);
+  const backup = `${scratch()}/backup.db`;
   const commitmentOn = async (store) => {
     const server = await startServer(store);
     const { commitment } = await server.createSeeded("2027-01-01");

@@ -47,7 +47,8 @@ test("the start line gives a relative path in full, and counts the games", async
 test("deleted games, and those that expire while it is down, leave the file", async () => {
   const file = newFile();
   let server = await startServer(file, ["--ttl", 3]);
-  const [deleted, expiring] = [await server.create(), await server.create()];
+  const deleted = await server.create();
+  const expiring = await server.create();
   await server.send("DELETE", `/games/${deleted.id}`);
   assert.equal(sql(file, "SELECT lower(hex(id)) FROM games"), expiring.id);
   await server.stop();
@@ -164,7 +165,8 @@ test("a file that others can read is made private", async () => {
 });
 
 test("a store of 0 bytes starts as a new one, with a warning that a new file does not get", async () => {
-  const [emptied, absent] = [newFile(), newFile()];
+  const emptied = newFile();
+  const absent = newFile();
   fs.writeFileSync(emptied, "");
   for (const file of [emptied, absent]) {
     const server = await startServer(file);

@@ -24,7 +24,8 @@ async function assertHoldsFixture(store, version) {
 
 for (const version of [1, 2]) {
   test(`the manual's lines move format ${version} to PostgreSQL and back`, async () => {
-    const [cwd, BRIDGE_STORE] = [scratch(), cluster.createDatabase()];
+    const cwd = scratch();
+    const BRIDGE_STORE = cluster.createDatabase();
     const file = `${cwd}/bridge-games.db`;
     copyFileSync(fixtureFile(version), file);
     const line = await runAsPrinted("bridge-game restore bridge-games.db", cwd, { BRIDGE_STORE });
@@ -44,7 +45,8 @@ for (const version of [1, 2]) {
   });
 
   test(`a database of format ${version} is backed up without being upgraded`, async () => {
-    const [url, copy] = [fixtureDatabase(cluster, version), `${scratch()}/copy.db`];
+    const url = fixtureDatabase(cluster, version);
+    const copy = `${scratch()}/copy.db`;
     await command(0, ["backup", "--store", url, copy]);
     assert.equal(cluster.sql("SELECT version FROM bridge_format", url), `${version}`);
     await assertHoldsFixture(copy, version);
@@ -52,7 +54,8 @@ for (const version of [1, 2]) {
 }
 
 test("a backup is one snapshot, taken while people play", async () => {
-  const [url, cwd] = [cluster.createDatabase(), await storeOf(30000)];
+  const url = cluster.createDatabase();
+  const cwd = await storeOf(30000);
   await command(0, ["restore", "--store", url, "bridge-games.db"], { cwd });
   // Every transaction of this session keeps the sum of the expiries as it is.
   const total = cluster.sql("SELECT sum(expires_at) FROM bridge_games", url);
@@ -80,7 +83,8 @@ test("a backup is one snapshot, taken while people play", async () => {
 });
 
 test("a backup leaves out a spoiled row, and refuses a database that holds no store", async () => {
-  const [url, cwd] = [fixtureDatabase(cluster, 2), scratch()];
+  const url = fixtureDatabase(cluster, 2);
+  const cwd = scratch();
   const backup = (status, from) => command(status, ["backup", "--store", from, "copy.db"], { cwd });
   assert.match(await backup(1, cluster.createDatabase()), /holds no bridge-game store/);
   assert.deepEqual(readdirSync(cwd), []);
@@ -161,7 +165,8 @@ function asNewRole(url, role) {
 }
 
 test("a role that row-level security blinds can neither back up nor restore", async () => {
-  const [url, cwd] = [fixtureDatabase(cluster, 2), scratch()];
+  const url = fixtureDatabase(cluster, 2);
+  const cwd = scratch();
   const limited = asNewRole(url, "limited");
   await command(0, ["restore", "--store", limited, "--replace", fixtureFile(2)]);
   psql(url, "ALTER TABLE bridge_games ENABLE ROW LEVEL SECURITY");
@@ -179,7 +184,8 @@ test("a role that row-level security blinds can neither back up nor restore", as
 const skip = Number(cluster.sql("SHOW server_version_num")) < 170000 && "it needs PostgreSQL 17";
 
 test("a role's transaction_timeout ends neither command", { skip }, async () => {
-  const [url, cwd] = [fixtureDatabase(cluster, 2), await storeOf(100000)];
+  const url = fixtureDatabase(cluster, 2);
+  const cwd = await storeOf(100000);
   const hurried = asNewRole(url, "hurried");
   psql(url, "ALTER ROLE hurried SET transaction_timeout = '200ms'");
   await command(0, ["restore", "--store", hurried, "--replace", "bridge-games.db"], { cwd });

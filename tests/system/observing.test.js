@@ -100,7 +100,8 @@ test("the access log has a line a request, and nothing of the client's own", asy
     assert.ok(Date.parse(time) > 0 && duration_us >= 0);
     return rest;
   });
-  const [client, game] = ["127.0.0.1", id.slice(0, 8)];
+  const client = "127.0.0.1";
+  const game = id.slice(0, 8);
   assert.deepEqual(entries, [
     { client, method: "POST", route: "/games", game, status: 201 },
     { client, method: "POST", route: "/games/{id}/moves", game, status: 200 },

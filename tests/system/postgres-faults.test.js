@@ -142,7 +142,8 @@ test("a locked table does not use up the database's connections", async (t) => {
 test("without its standby it acknowledges nothing, and uses up no connections", async () => {
   const [primary, standby] = await Cluster.createPair();
   const server = await startServer(primary.url);
-  const [game, other] = [await server.create(), await server.create()];
+  const game = await server.create();
+  const other = await server.create();
   standby.stop("immediate");
   const most = await mostBackends(primary, 14, () => server.send("POST", "/games", { size: 3 }));
   assert.ok(most <= 6, `${most} backends`);

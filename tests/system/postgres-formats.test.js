@@ -100,7 +100,8 @@ test("a server of release 1.0 goes on working beside an upgraded one", async () 
   const url = fixtureDatabase(cluster, 1);
   const server = await startServer(url);
   const old = (statement) => psql(url, `${RELEASED} EXECUTE ${statement}`);
-  const [id, later] = ["ab".repeat(16), 4000000000];
+  const id = "ab".repeat(16);
+  const later = 4000000000;
   old(`make('${id}', ${later}, '${"0".repeat(32)}', 'UUU', false)`);
   assert.deepEqual((await server.play({ id, version: 0 }, "UD")).falls, [2]);
   assert.match(old(`load('${id}')`), /^fell\|2\|1\|2\|/);

@@ -68,7 +68,8 @@ test("with stale statistics the sweep stays on its index", async () => {
   cluster.sql("VACUUM bridge_games", url);
   const scans = (kind) =>
     Number(cluster.sql(`SELECT ${kind} FROM pg_stat_user_tables WHERE relname ~ 'games'`, url));
-  const [before, server] = [scans("seq_scan"), await startServer(url)];
+  const before = scans("seq_scan");
+  const server = await startServer(url);
   await sleep(4000);
   await server.stop();
   // A backend publishes its counts as it ends.
@@ -107,7 +108,8 @@ test("behind PgBouncer, a standby is used once it is promoted", async () => {
 
 test("when open connections go silent, it reconnects and fails nobody", async () => {
   const relay = await startRelay(cluster.port);
-  const [server, other] = [await startServer(urlOf(relay.port)), await startServer(cluster.url)];
+  const server = await startServer(urlOf(relay.port));
+  const other = await startServer(cluster.url);
   const game = await server.create();
   const watching = server.get(`${await server.watchPath(game)}?after=0`);
   await until(() => server.metric("bridge_watchers_waiting"));

@@ -37,7 +37,8 @@ async function crashedStore() {
 
 for (const version of [1, 2]) {
   test(`a file of format ${version} comes through whole, and is only read`, async () => {
-    const [file, store] = [fixtureFile(version), `${scratch()}/games.db`];
+    const file = fixtureFile(version);
+    const store = `${scratch()}/games.db`;
     const before = contentsOf(dirname(file));
     assert.match(await restore(0, store, file), /restored [67] games \(0 expired\) from .* to /);
     assert.deepEqual(contentsOf(dirname(file)), before);
@@ -50,7 +51,8 @@ for (const version of [1, 2]) {
 }
 
 test("a crash's log is read with its file, and the replaced store's log is not applied", async () => {
-  const [source, old] = [await crashedStore(), await crashedStore()];
+  const source = await crashedStore();
+  const old = await crashedStore();
   const before = contentsOf(dirname(source.file));
   assert.match(await restore(1, old.file, source.file), /has 1 game; .*--replace/);
   await restore(0, old.file, "--replace", source.file);
@@ -114,7 +116,8 @@ test("a file that cannot be served is refused before anything changes", async ()
 });
 
 test("a mistaken command says what is wrong, and shows no password", async () => {
-  const [file, notes] = [fixtureFile(2), `${scratch()}/notes`];
+  const file = fixtureFile(2);
+  const notes = `${scratch()}/notes`;
   fs.writeFileSync(notes, "notes");
   assert.match(await restore(1, notes, "--replace", file), /not a bridge-game database/);
   assert.match(await restore(1, file, "--replace", file), /is the store itself/);
@@ -137,7 +140,8 @@ test("a file that a server holds is refused, on either side", async () => {
 });
 
 test("killed at any step, it leaves the old store or the new one, whole", async () => {
-  const [old, file] = [await crashedStore(), fixtureFile(2)];
+  const old = await crashedStore();
+  const file = fixtureFile(2);
   const found = new Set();
   for (const call of ["pwrite64", "fdatasync", "fsync", "unlink", "ftruncate", "rename"]) {
     for (let when = 1, killed = true; killed; when++) {
@@ -193,7 +197,8 @@ test("over a store whose first page is lost, it says to move that aside", async 
 });
 
 test("a backup copied over a crashed store is refused untouched, and a restore mends it", async () => {
-  const [old, backup] = [await crashedStore(), `${scratch()}/backup.db`];
+  const old = await crashedStore();
+  const backup = `${scratch()}/backup.db`;
   await command(0, ["backup", "--store", fixtureFile(2), backup]);
   fs.copyFileSync(backup, old.file);
   const before = contentsOf(dirname(old.file));

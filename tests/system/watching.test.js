@@ -59,7 +59,8 @@ test("the database is asked nothing for watchers while there are none", async ()
   cluster.configure("log_statement = 'all'");
   const looks = () => readFileSync(`${cluster.directory}/log`, "utf8").split("AS seen(").length;
   const server = await startServer(cluster.url);
-  const [game, before] = [await server.create(), looks()];
+  const game = await server.create();
+  const before = looks();
   const watching = server.get(`${await server.watchPath(game)}?after=0`);
   await until(() => looks() > before);
   await server.play(game, "U");
@@ -82,7 +83,8 @@ test("through the manual's nginx no change is missed, and a wait ends after 25 s
     return JSON.parse(curl.out);
   };
   const { id, ...unchanged } = await server.createSeeded("our-own-seed");
-  const [path, started] = [await server.watchPath({ id }), performance.now()];
+  const path = await server.watchPath({ id });
+  const started = performance.now();
   const unanswered = watch(`${path}?after=0`);
   await race(server, 30, watch);
   assert.deepEqual(await unanswered, unchanged);
