@@ -65,10 +65,9 @@ static bool open_token(Exchange *exchange) {
 }
 
 static Problem read_wait(Exchange *exchange) {
-    char *given = request_query(exchange->request, "wait");
-    if (!given)
+    const char *digits = request_query(exchange->request, "wait");
+    if (!digits)
         return PROBLEM_NONE;
-    const char *digits = text_trim(given);
     if (strspn(digits, "0123456789") != strlen(digits))
         return PROBLEM_WAIT;
     // However many digits there are, strtoul gives at most its largest number.
@@ -80,9 +79,9 @@ static Problem read_wait(Exchange *exchange) {
 }
 
 Problem watching_watch(Exchange *exchange) {
-    char *after = request_query(exchange->request, "after");
+    const char *after = request_query(exchange->request, "after");
     if (after) {
-        exchange->op.turn.version = text_to_number(text_trim(after));
+        exchange->op.turn.version = text_to_number(after);
         if (exchange->op.turn.version < 0)
             return PROBLEM_AFTER;
     }

@@ -36,12 +36,13 @@ typedef struct {
 } Request;
 
 void request_add_header(Request *request, const char *name, const char *value);
-// Both are percent-decoded here. `value` may be NULL.
+// Both are percent-decoded and trimmed here. `value` may be NULL.
 void request_add_query(Request *request, const char *name, const char *value);
 void request_add_body(Request *request, const char *data, size_t size);
 // Frees what the calls above gathered.
 void request_release(Request *request);
 // The value of the first query parameter with that name, in any letter case, or NULL.
+// It is part of `query`, and is only to be read.
 char *request_query(const Request *request, const char *name);
 
 typedef struct {

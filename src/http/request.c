@@ -1,5 +1,7 @@
 #include "bridge/http.h"
 
+#include "bridge/text.h"
+
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +60,10 @@ static void add_query_part(Request *request, const char *text) {
     // Text with a %00 is left as it was sent, since the NUL would cut it short.
     if (!strstr(part, "%00"))
         MHD_http_unescape(part);
-    request->query_size += strlen(part) + 1;
+    const char *trimmed = text_trim(part);
+    size_t size = strlen(trimmed) + 1;
+    memmove(part, trimmed, size);
+    request->query_size += size;
 }
 
 void request_add_query(Request *request, const char *name, const char *value) {

@@ -1,6 +1,6 @@
 // A libFuzzer target for all that the server parses itself, through to the reply.
 //
-// An input is seven lines: method, path, a query parameter, Accept-Language, X-Forwarded-For,
+// An input is seven lines: method, path, query, Accept-Language, X-Forwarded-For,
 // Access-Control-Request-Headers, and then the body. The fifth is X-Forwarded-Prefix too.
 // "@" in a path stands for a live game's id or, under /watch, for its token.
 #include "../../api/api.h"
@@ -74,6 +74,14 @@ static char *next_line(char **at, char *end) {
     return line;
 }
 
+static void read_query(Request *request, char *query) {
+    while (query) {
+        char *parameter = strsep(&query, "&");
+        const char *name = strsep(&parameter, "=");
+        request_add_query(request, name, parameter);
+    }
+}
+
 // Returns the path, to be freed.
 static char *read_request(Request *request, char *at, char *end, const Record *game) {
     char key[TOKEN_TEXT_SIZE];
@@ -92,9 +100,7 @@ static char *read_request(Request *request, char *at, char *end, const Record *g
         length = asprintf(&path, "%s", given);
     require(length >= 0);
     request->path = path;
-    char *query = next_line(&at, end);
-    const char *name = strsep(&query, "=");
-    request_add_query(request, name, query);
+    read_query(request, next_line(&at, end));
     request_add_header(request, "Accept-Language", next_line(&at, end));
     const char *forwarded = next_line(&at, end);
     request_add_header(request, "X-Forwarded-For", forwarded);

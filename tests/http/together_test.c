@@ -179,6 +179,16 @@ TEST(a_wait_that_is_no_number_of_seconds_is_refused) {
     }
 }
 
+TEST(spaces_around_one_parameter_do_not_hide_the_next) {
+    const char *path = watch_path(new_game("UUU"));
+    const char *queries[] = {
+        "after=9%20&wait=0",    "after=9%20%20%20&wait=0", "after=+9+&wait=0",
+        "after=9%0D%0A&wait=0", "wait=0%20&after=9",       "after=9&%20wait=0",
+    };
+    EACH(query, queries)
+        check_problem(get(text("%s?%s", path, *query)), 400, "invalid_wait", *query);
+}
+
 TEST(each_watcher_waits_for_as_long_as_it_has_asked) {
     const char *game = new_game("UUU");
     const char *path = watch_path(game);
@@ -270,6 +280,7 @@ int main(void) {
         SERVER_TEST(a_token_cannot_play_or_delete_and_cannot_be_forged),
         SERVER_TEST(a_bad_after_is_refused),
         SERVER_TEST(a_wait_that_is_no_number_of_seconds_is_refused),
+        SERVER_TEST(spaces_around_one_parameter_do_not_hide_the_next),
         SERVER_TEST(each_watcher_waits_for_as_long_as_it_has_asked),
         OWN_SERVER_TEST(watchers_wait_past_the_timeout_for_a_change_and_for_nothing_less),
         OWN_SERVER_TEST(a_wait_ends_in_a_404_if_the_game_is_deleted_or_expires),
