@@ -111,11 +111,9 @@ static bool admit_one(HttpServer *server, int listener) {
     return accept_one(server, listener);
 }
 
-static void pause_while_crowded(HttpServer *server, int stop) {
+static void pause_before_next_try(int stop) {
     struct pollfd stop_source = {.fd = stop, .events = POLLIN};
-    server->shared.is_crowded = true;
     poll(&stop_source, 1, CROWDED_PAUSE_MS);
-    server->shared.is_crowded = false;
 }
 
 // Returns true when a client is waiting to be accepted, and false when the server is to stop.
@@ -128,8 +126,10 @@ static bool await_client(int listener, int stop) {
 
 void http_accept_until(HttpServer *server, int listener, int stop) {
     while (await_client(listener, stop)) {
-        if (!admit_one(server, listener))
-            pause_while_crowded(server, stop);
+        bool admitted = admit_one(server, listener);
+        server->shared.is_crowded = !admitted;
+        if (!admitted)
+            pause_before_next_try(stop);
     }
     // A client that has connected is in flight, so a stop empties the listen queue.
     for (int i = 0; i < SOMAXCONN; i++) {
