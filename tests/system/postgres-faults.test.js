@@ -167,14 +167,16 @@ test("without its standby it acknowledges nothing, and uses up no connections", 
 });
 
 test("idle connections that the database closes give no 503", async (t) => {
-  setDefault(t, "idle_session_timeout = 20");
+  // A busy machine must not use this time up between a new connection and its first statement.
+  const idleLimit = 500;
+  setDefault(t, `idle_session_timeout = ${idleLimit}`);
   const server = await startServer(url);
-  for (const round of times(8, (n) => n)) {
-    let game = await server.create("U".repeat(10));
-    for (; !game.success; await sleep(17 + round)) {
-      game = await server.play(game, "U");
-      assert.deepEqual((await server.read(game)).json, game);
-    }
+  let game = await server.create("U".repeat(20));
+  // The moves come a little before the limit at first, then at it, and then a little after it.
+  for (let pause = idleLimit - 10; !game.success; pause++) {
+    await sleep(pause);
+    game = await server.play(game, "U");
+    assert.deepEqual((await server.read(game)).json, game);
   }
   assert.equal(await server.metric("bridge_store_failures_total"), 0);
   await server.stop();
