@@ -1,7 +1,7 @@
 // An error says what is wrong, and then what would be right: someone with only curl should reach a
 // win by following them.
 #include "errors.h"
-#include "language.h"
+#include "accept.h"
 #include "routes.h"
 #include "status.h"
 

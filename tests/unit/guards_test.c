@@ -1,7 +1,7 @@
 // The parts of the API that are hard to drive through a socket.
+#include "../../api/accept.h"
 #include "../../api/api.h"
 #include "../../api/guards/client.h"
-#include "../../api/language.h"
 #include "test.h"
 
 #include <arpa/inet.h>

@@ -1,4 +1,4 @@
-#include "language.h"
+#include "accept.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
