@@ -39,13 +39,18 @@ add_part(store SOURCES src/store OFFERS record.h store.h
 add_part(http SOURCES src/http OFFERS http.h USES common PkgConfig::microhttpd)
 add_part(api SOURCES api OFFERS server.h USES http store PkgConfig::cjson ${unistring})
 
-find_files(embedded web/*)
-list(APPEND embedded openapi.yaml)
+find_program(ESBUILD esbuild)
+if(NOT ESBUILD)
+  message(FATAL_ERROR "esbuild is needed to build the pages. On Debian or Ubuntu, run: "
+                      "sudo apt-get install esbuild")
+endif()
+find_files(assets web/assets/*.png web/assets/*.svg web/assets/*.webmanifest)
+find_files(page_sources web/*.html web/*.js web/*.css)
 add_custom_command(OUTPUT embedded.c
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" "-DOUTPUT=${PROJECT_BINARY_DIR}/embedded.c"
-          -P cmake/embed.cmake
+  COMMAND ${CMAKE_COMMAND} "-DASSETS=${assets}" "-DESBUILD=${ESBUILD}" "-DREADABLE=$<CONFIG:Debug>"
+          "-DFOLDER=${PROJECT_BINARY_DIR}" -P cmake/embed.cmake
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  DEPENDS ${embedded} cmake/embed.cmake VERBATIM)
+  DEPENDS ${assets} ${page_sources} openapi.yaml cmake/embed.cmake cmake/page.cmake VERBATIM)
 target_sources(api PRIVATE embedded.c)
 target_include_directories(api PRIVATE api)
 

@@ -276,12 +276,8 @@ paths:
       summary: The page to play on
       description: It is at `/index.html` too.
       responses:
-        "200":
-          description: The page
-          content:
-            text/html:
-              schema: { type: string }
-              example: "<!doctype html>\n"
+        "200": { $ref: "#/components/responses/Page" }
+        "304": { $ref: "#/components/responses/SamePage" }
         "413": { $ref: "#/components/responses/TooLarge" }
   /docs:
     get:
@@ -289,22 +285,17 @@ paths:
       tags: [page]
       summary: A page on which to try this API
       responses:
-        "200":
-          description: The page
-          content:
-            text/html:
-              schema: { type: string }
-              example: "<!doctype html>\n"
+        "200": { $ref: "#/components/responses/Page" }
+        "304": { $ref: "#/components/responses/SamePage" }
         "413": { $ref: "#/components/responses/TooLarge" }
-        "500": { $ref: "#/components/responses/InternalError" }
   /assets/{name}:
     get:
       operationId: getAsset
       tags: [page]
-      summary: A script, style sheet, image or manifest of the page
+      summary: An icon or the manifest of the page
       description: The names belong to the page, and may change with it.
       parameters:
-        - { name: name, in: path, required: true, schema: { type: string }, example: main.js }
+        - { name: name, in: path, required: true, schema: { type: string }, example: icon-192.png }
       responses:
         "200": { $ref: "#/components/responses/Asset" }
         "404": { $ref: "#/components/responses/NotFound" }
@@ -317,7 +308,7 @@ paths:
       description: The edition is a hash of all those files. Any other than the server's own gets a 404.
       parameters:
         - { name: edition, in: path, required: true, schema: { type: string }, example: 0f8c1c5a9b7e }
-        - { name: name, in: path, required: true, schema: { type: string }, example: main.js }
+        - { name: name, in: path, required: true, schema: { type: string }, example: icon-192.png }
       responses:
         "200": { $ref: "#/components/responses/Asset" }
         "404": { $ref: "#/components/responses/NotFound" }
@@ -544,11 +535,17 @@ components:
         falls: [2]
         reveal: { bridge: UDD, salt: "000102030405060708090a0b0c0d0e0f" }
   responses:
+    Page:
+      description: One document with its script and styles, in gzip if `Accept-Encoding` allows that
+      content:
+        text/html:
+          schema: { type: string }
+          example: "<!doctype html>\n"
+    SamePage:
+      description: "`If-None-Match` has the page's `ETag`."
     Asset:
       description: The file
       content:
-        text/javascript: { schema: { type: string }, example: "export {};\n" }
-        text/css: { schema: { type: string }, example: "body { margin: 0; }\n" }
         image/svg+xml: { schema: { type: string }, example: "<svg/>\n" }
         image/png: {}
         application/manifest+json: { schema: { type: object }, example: { name: Cross the Bridge } }

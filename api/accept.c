@@ -1,10 +1,9 @@
 #include "accept.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-// How an Accept-Language header, such as "ko-KR, en;q=0.8", ranks one language.
+// How a header, such as "ko-KR, en;q=0.8" or "gzip, br", ranks one language or encoding.
 typedef struct {
     bool is_named;
     double weight;
@@ -51,7 +50,7 @@ static Rank rank_or_wildcard(const char *header, const char *tag) {
     return rank.is_named ? rank : rank_of(header, "*");
 }
 
-Language language_preferred(const char *accept_language) {
+Language accept_preferred_language(const char *accept_language) {
     if (!accept_language)
         return ENGLISH;
     Rank korean = rank_or_wildcard(accept_language, "ko");
@@ -60,4 +59,10 @@ Language language_preferred(const char *accept_language) {
         return korean.weight > english.weight ? KOREAN : ENGLISH;
     bool korean_wins_tie = korean.weight > 0 && korean.position < english.position;
     return korean_wins_tie ? KOREAN : ENGLISH;
+}
+
+bool accept_allows_gzip(const char *accept_encoding) {
+    if (!accept_encoding)
+        return false;
+    return rank_or_wildcard(accept_encoding, "gzip").weight > 0;
 }

@@ -1,6 +1,10 @@
+// What a request's Accept headers ask for. Each value may be NULL.
 #pragma once
 
 #include "bridge/problem.h"
 
-// Korean if this Accept-Language value, which may be NULL, ranks it above English.
-Language language_preferred(const char *accept_language);
+#include <stdbool.h>
+
+// Returns Korean if the value ranks it above English.
+Language accept_preferred_language(const char *accept_language);
+bool accept_allows_gzip(const char *accept_encoding);

@@ -3,9 +3,9 @@
 #include "api.h"
 #include "access_log.h"
 #include "errors.h"
-#include "files.h"
 #include "guards/cors.h"
 #include "members.h"
+#include "pages.h"
 #include "routes.h"
 
 #include "bridge/clock.h"
@@ -14,6 +14,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+static const char *const cache_controls[] = {
+    [CACHING_NONE] = "no-store",
+    [CACHING_REVALIDATED] = "no-cache",
+    [CACHING_FOR_GOOD] = "max-age=31536000, immutable",
+};
 
 Api *api_create(const ServerConfig *config, Store *store) {
     Api *api = log_allocate(sizeof *api);
@@ -69,8 +75,8 @@ static Problem read_body_and_handle(Exchange *exchange) {
 
 static Problem dispatch(Exchange *exchange) {
     Problem problem = find_route(exchange);
-    if (problem == PROBLEM_ROUTE_NOT_FOUND && files_is_for_browser(exchange->request))
-        return files_answer_browser(exchange);
+    if (problem == PROBLEM_ROUTE_NOT_FOUND && pages_is_for_browser(exchange->request))
+        return pages_answer_browser(exchange);
     if (problem)
         return problem;
     if (exchange->request->too_large)
@@ -130,8 +136,7 @@ HttpProgress api_handle(void *context, Request *request, void *state, Reply *rep
 
     if (problem)
         errors_answer(exchange, problem);
-    reply_add_header(reply, "Cache-Control",
-                     exchange->may_be_cached ? "max-age=31536000, immutable" : "no-store");
+    reply_add_header(reply, "Cache-Control", cache_controls[exchange->caching]);
     cors_expose(&api->config->cors_origins, request, reply);
     record_exchange(exchange, problem);
     return HTTP_ANSWERED;

@@ -88,7 +88,8 @@ void errors_answer(Exchange *exchange, Problem problem) {
     if (status == 503)
         reply_add_header(reply, "Retry-After", problem == PROBLEM_STORE_UNAVAILABLE ? "1" : "30");
 
-    Language language = language_preferred(exchange->request->headers[HEADER_ACCEPT_LANGUAGE]);
+    Language language =
+        accept_preferred_language(exchange->request->headers[HEADER_ACCEPT_LANGUAGE]);
     Json json = make_body(exchange, problem, language);
     if (!json.text) {
         reply_set_body(reply, 500, PROBLEM_TYPE, out_of_memory, strlen(out_of_memory));

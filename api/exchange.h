@@ -53,6 +53,9 @@ typedef struct {
     size_t parameter_length;
 } Match;
 
+// What a browser may do with its copy of a reply.
+typedef enum { CACHING_NONE, CACHING_REVALIDATED, CACHING_FOR_GOOD } Caching;
+
 // One request on its way to a reply.
 struct Exchange {
     Api *api;
@@ -62,7 +65,7 @@ struct Exchange {
     Match match;
     const Route *route;
     cJSON *body; // It is NULL once the handler has first returned.
-    bool may_be_cached;
+    Caching caching;
 
     StoreOp op;
     bool has_id;     // `op.record.id` is set. At first it comes from the path.

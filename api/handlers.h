@@ -16,8 +16,9 @@ Handler service_show_health;
 Handler service_show_readiness;
 Handler service_show_metrics;
 
+Handler pages_show_game;
+Handler pages_show_docs;
+
 Handler files_show_openapi;
-Handler files_show_page;
-Handler files_show_docs;
 Handler files_show_asset;
 Handler files_show_lasting_asset;

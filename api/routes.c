@@ -56,9 +56,9 @@ static const Route routes[] = {
      .handle = service_show_metrics,
      .refuses_doubled_slash = true},
     {.method = "GET", .pattern = "/openapi.yaml", .handle = files_show_openapi},
-    {.method = "GET", .pattern = "/", .handle = files_show_page, .refuses_doubled_slash = true},
-    {.method = "GET", .pattern = "/index.html", .handle = files_show_page},
-    {.method = "GET", .pattern = "/docs", .handle = files_show_docs},
+    {.method = "GET", .pattern = "/", .handle = pages_show_game, .refuses_doubled_slash = true},
+    {.method = "GET", .pattern = "/index.html", .handle = pages_show_game},
+    {.method = "GET", .pattern = "/docs", .handle = pages_show_docs},
     {.method = "GET", .pattern = "/assets/{name}", .handle = files_show_asset},
     {.method = "GET", .pattern = "/assets/{edition}/{name}", .handle = files_show_lasting_asset},
 };

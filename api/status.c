@@ -11,6 +11,8 @@ const char *status_title(int status) {
         return "Created";
     case 204:
         return "No Content";
+    case 304:
+        return "Not Modified";
     case 400:
         return "Bad Request";
     case 404:

@@ -6,9 +6,11 @@ set_target_properties(bridge-game PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS bridge-game)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES README.md CONTRIBUTING.md openapi.yaml TYPE DOC OPTIONAL)
-install(DIRECTORY docs TYPE DOC OPTIONAL)
+# These are what macOS and Windows leave in a folder.
+set(without_litter PATTERN .* EXCLUDE PATTERN *:* EXCLUDE PATTERN Thumbs.db EXCLUDE)
+install(DIRECTORY docs TYPE DOC OPTIONAL ${without_litter})
 install(DIRECTORY deploy/ DESTINATION ${CMAKE_INSTALL_DATADIR}/bridge-game OPTIONAL
-        PATTERN debian EXCLUDE)
+        PATTERN debian EXCLUDE ${without_litter})
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The bridge-game authors")

@@ -3,13 +3,16 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # shellcheck disable=SC2034 # for the scripts that source this
-BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libcjson-dev libsodium-dev
-    libsqlite3-dev libpq-dev libunistring-dev)
+BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config esbuild libmicrohttpd-dev libcjson-dev
+    libsodium-dev libsqlite3-dev libpq-dev libunistring-dev)
 # shellcheck disable=SC2034
 TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl jq sqlite3 strace nodejs)
 # shellcheck disable=SC2034
 ALL_TEST_PACKAGES=(npm git postgresql pgbouncer haproxy nginx openssl prometheus chromium
-    fonts-noto-cjk dpkg-dev file lintian g++ docker-compose systemd kotlin libandroid-json-org-java)
+    fonts-noto-cjk dpkg-dev file lintian g++ docker-compose systemd kotlin libandroid-json-org-java
+    fonts-noto-color-emoji firefox-esr webkit2gtk-driver xvfb)
+# Debian has none of these.
+CONDA_TOOLS=(geckodriver)
 
 is_installed() {
     case $1 in
@@ -25,6 +28,16 @@ is_installed() {
 # Installs what package-lock.json lists, unless that has been done since it last changed.
 install_node_modules() {
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts
+}
+
+# Installs CONDA_TOOLS into build/tools, unless that has been done since this file last changed.
+install_conda_tools() {
+    if ! command -v micromamba >/dev/null; then
+        echo "There is no micromamba here. Carrying on without the checks that need: ${CONDA_TOOLS[*]}"
+    elif [[ ! build/tools/conda-meta/history -nt scripts/packages.sh ]]; then
+        rm -rf build/tools
+        micromamba create -qy -p "$PWD/build/tools" -c conda-forge "${CONDA_TOOLS[@]}"
+    fi
 }
 
 # Installs whichever of these Debian packages are missing, after saying so.

@@ -8,10 +8,12 @@
 
 static const char *const header_names[HEADER_COUNT] = {
     [HEADER_ACCEPT] = "Accept",
+    [HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
     [HEADER_ACCEPT_LANGUAGE] = "Accept-Language",
     [HEADER_CONTENT_ENCODING] = "Content-Encoding",
     [HEADER_FORWARDED_FOR] = "X-Forwarded-For",
     [HEADER_FORWARDED_PREFIX] = "X-Forwarded-Prefix",
+    [HEADER_IF_NONE_MATCH] = "If-None-Match",
     [HEADER_ORIGIN] = "Origin",
     [HEADER_REQUESTED_HEADERS] = "Access-Control-Request-Headers",
 };

@@ -13,7 +13,7 @@ TEST(every_get_has_its_type_and_a_head) {
         {"/openapi.yaml", "application/yaml", "version: " BRIDGE_GAME_VERSION "\n"},
         {"/?from=mail", "text/html; charset=utf-8", "<!doctype html>"},
         {"/docs", "text/html; charset=utf-8", "<a href=\"./openapi.yaml\""},
-        {"/assets/main.js", "text/javascript; charset=utf-8", "import"},
+        {"/assets/player.svg", "image/svg+xml", "<svg"},
         {"/assets/app.webmanifest", "application/manifest+json", "start_url"},
         {"/index.html", "text/html; charset=utf-8", "<meta property=\"og:description\""},
         {new_game("UUU"), "application/json", "playing"},
@@ -32,19 +32,18 @@ TEST(every_get_has_its_type_and_a_head) {
 TEST(only_an_asset_of_this_edition_may_be_cached) {
     const char *link = strstr(get("/").body, "href=\"assets/");
     const char *folder = text("/assets/%.12s", link + strlen("href=\"assets/"));
-    Reply lasting = get(text("%s/main.js", folder));
-    assert_string_equal(lasting.body, get("/assets/main.js").body);
+    Reply lasting = get(text("%s/player.svg", folder));
+    assert_string_equal(lasting.body, get("/assets/player.svg").body);
     assert_string_equal(header(lasting, "Cache-Control"), "max-age=31536000, immutable");
 
-    const char *missing[] = {"/assets/000000000000/main.js", text("%s0/main.js", folder),
+    const char *missing[] = {"/assets/000000000000/player.svg", text("%s0/player.svg", folder),
                              text("%s/no.js", folder), text("%s/index.html", folder)};
     EACH(path, missing) {
         Reply reply = get(*path);
         check_problem(reply, 404, "route_not_found", *path);
         assert_string_equal(header(reply, "Cache-Control"), "no-store");
     }
-    assert_string_equal(header(get("/"), "Cache-Control"), "no-store");
-    assert_string_equal(header(get("/assets/main.js"), "Cache-Control"), "no-store");
+    assert_string_equal(header(get("/assets/player.svg"), "Cache-Control"), "no-store");
 }
 
 TEST(an_unknown_path_is_a_404) {
@@ -71,14 +70,58 @@ TEST(a_browser_gets_a_page_for_an_unknown_path_and_json_from_the_api) {
     assert_problem(call("/a", .headers = {java}), 404, "route_not_found");
 }
 
-TEST(the_policy_allows_the_pages_one_inline_script) {
-    Reply page = get("/");
-    const char *script = strstr(page.body, "<script>") + strlen("<script>");
+// Returns the source by which a policy allows what lies between those two tags.
+static const char *hash_source(const char *page, const char *opening, const char *closing) {
+    const char *start = strstr(page, opening) + strlen(opening);
     uint8_t hash[crypto_hash_sha256_BYTES];
     char base64[64];
-    crypto_hash_sha256(hash, (const uint8_t *)script, strstr(script, "</script>") - script);
+    crypto_hash_sha256(hash, (const uint8_t *)start, strstr(start, closing) - start);
     sodium_bin2base64(base64, sizeof base64, hash, sizeof hash, sodium_base64_VARIANT_ORIGINAL);
-    assert_contains(header(page, "Content-Security-Policy"), text("'sha256-%s'", base64));
+    return text("'sha256-%s'", base64);
+}
+
+TEST(a_pages_policy_allows_its_own_script_and_styles_alone) {
+    const char *paths[] = {"/", "/docs"};
+    EACH(path, paths) {
+        Reply page = get(*path);
+        const char *script = hash_source(page.body, "<script type=\"module\">", "</script>");
+        const char *styles = hash_source(page.body, "<style>", "</style>");
+        assert_contains(header(page, "Content-Security-Policy"),
+                        text("default-src 'none'; script-src %s; style-src %s;", script, styles));
+    }
+}
+
+TEST(a_page_is_compressed_for_a_client_that_accepts_gzip) {
+    const struct {
+        const char *accepted, *encoding;
+    } rows[] = {
+        {"gzip, deflate, br", "gzip"},
+        {"br;q=1.0, GZIP;q=0.5", "gzip"},
+        {"*", "gzip"},
+        {"gzip;q=0, *", ""},
+        {"identity", ""},
+        {"br", ""},
+    };
+    EACH(row, rows) {
+        const char *accept = text("Accept-Encoding: %s", row->accepted);
+        Reply reply = call("/", .method = "HEAD", .headers = {accept});
+        assert_string_equal(header(reply, "Content-Encoding"), row->encoding);
+        assert_string_equal(header(reply, "Vary"), "Accept-Encoding");
+    }
+}
+
+TEST(a_client_that_has_this_very_page_gets_a_304) {
+    Reply page = get("/");
+    const char *tag = header(page, "ETag");
+    assert_string_equal(header(page, "Cache-Control"), "no-cache");
+    const char *held[] = {tag, tag + strlen("W/"), text("\"other\", %s", tag), "*"};
+    EACH(tags, held) {
+        Reply reply = call("/", .headers = {text("If-None-Match: %s", *tags)});
+        assert_int_equal(reply.status, 304);
+        assert_string_equal(reply.body, "");
+        assert_string_equal(header(reply, "ETag"), tag);
+    }
+    assert_int_equal(call("/docs", .headers = {text("If-None-Match: %s", tag)}).status, 200);
 }
 
 // All that this player knows is the server's address, and how to read.
@@ -214,7 +257,9 @@ int main(void) {
         OWN_SERVER_TEST(listed_origins_match_exactly_and_refuse_nobody),
         OWN_SERVER_TEST(credentials_are_allowed_for_listed_origins_alone),
         SERVER_TEST(a_browser_gets_a_page_for_an_unknown_path_and_json_from_the_api),
-        SERVER_TEST(the_policy_allows_the_pages_one_inline_script),
+        SERVER_TEST(a_pages_policy_allows_its_own_script_and_styles_alone),
+        SERVER_TEST(a_page_is_compressed_for_a_client_that_accepts_gzip),
+        SERVER_TEST(a_client_that_has_this_very_page_gets_a_304),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

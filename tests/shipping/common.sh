@@ -74,7 +74,7 @@ finish_game() {
 }
 
 check_files() {
-    curl -fsS "$url/" | sed -E 's|assets/[0-9a-f]{12}/|assets/{EDITION}/|' | cmp - web/index.html
+    [[ $(curl -fsS --compressed "$url/") == *'<script type="module">'*'</html>' ]] || fail "the page is not whole"
     curl -fsS "$url/openapi.yaml" | cmp - openapi.yaml
 }
 

@@ -1,7 +1,9 @@
 // Small helpers for the system tests and the benchmark.
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -102,4 +104,22 @@ export function cpuSeconds(pid) {
 export function codeBlocks(file, language) {
   const blocks = readFileSync(file, "utf8").matchAll(/^```(\w*)\n(.*?)^```$/gms);
   return [...blocks].filter((block) => block[1] === language).map((block) => block[2]);
+}
+
+/** A server of the test's own. Returns its address. */
+export async function listen(t, handler) {
+  const other = createHttpServer(handler).listen(0, "127.0.0.1").unref();
+  await once(other, "listening");
+  t.after(() => {
+    other.close();
+    other.closeAllConnections();
+  });
+  return `http://127.0.0.1:${other.address().port}`;
+}
+
+/** Runs a line that must succeed, while this process goes on serving. Returns its output. */
+export async function runInShell(shell, line) {
+  const started = launch([shell, "-c", line], { env: { ...process.env, no_proxy: "*" } });
+  assert.equal(await started.wait(), 0, started.err);
+  return started.out;
 }

@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import test from "node:test";
-import { DAILY_SIZE, localDate } from "../../web/assets/daily.js";
+import { DAILY_SIZE, localDate } from "../../web/game/rules/daily.js";
 import { startServer } from "../support/server.js";
 import { startSpoiler } from "../support/spoiler.js";
 import { codeBlocks, launch, output, scratch } from "../support/tools.js";
@@ -21,7 +21,7 @@ test("it crosses the page's daily bridge, though half of its replies are spoiled
   writeFileSync(`${cwd}/App.kt`, source.replace("localhost:8080", proxy.address));
   output("kotlinc", ["-cp", JSON_LIBRARY, "-include-runtime", "-d", "app.jar", "App.kt"], { cwd });
 
-  const way = await server.wayOf(localDate(), DAILY_SIZE);
+  const way = await server.wayOf(localDate(new Date()), DAILY_SIZE);
   const app = launch(["java", "-cp", `app.jar:${JSON_LIBRARY}`, "AppKt"], { cwd });
   assert.equal(await app.wait(300), 0, app.err);
 

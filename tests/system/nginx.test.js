@@ -56,9 +56,10 @@ test("plain HTTP leads to TLS, except for certbot's challenge", async () => {
   assert.equal((await plain.get("/.well-known/acme-challenge/x")).text, "proof");
 });
 
-test("the page's files are compressed", async () => {
+test("the page comes through compressed, and then as a 304", async () => {
   const { curl } = await startNginx(await startServer("memory"));
-  for (const path of ["/", "/assets/main.js", "/assets/page.css"]) {
-    assert.match(curl(path, "--compressed", "-i"), /^Content-Encoding: gzip/m);
-  }
+  const reply = curl("/", "--compressed", "-i");
+  assert.match(reply, /^Content-Encoding: gzip.*<\/html>$/ims);
+  const [, tag] = reply.match(/^ETag: (.*)/im);
+  assert.match(curl("/", "-i", "-H", `If-None-Match: ${tag}`), /^HTTP\S+ 304/);
 });

@@ -60,8 +60,7 @@ test("the package names its libraries, as the Dockerfile does, and serves from a
     game: `${cwd}/root/usr/bin/bridge-game`,
     cwd,
   });
-  const page = (await server.get("/")).text.replace(/assets\/\w{12}\//g, "assets/{EDITION}/");
-  assert.equal(page, readFileSync("web/index.html", "utf8"));
+  assert.equal((await server.get("/")).text, readFileSync(`${BUILD}/pages/game.html`, "utf8"));
   assert.equal((await server.get("/openapi.yaml")).text, readFileSync("openapi.yaml", "utf8"));
   assert.equal((await server.play(await server.create(), "UUU")).status, "won");
   await server.stop();

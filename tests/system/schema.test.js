@@ -97,8 +97,9 @@ function checkBody(reply, response) {
 }
 
 function check(reply) {
-  const isForBrowser = headerOf(reply, "Content-Type")?.startsWith("text/html");
-  const response = isForBrowser ? api.paths["/"].get.responses[200] : findResponse(reply);
+  const isHtml = headerOf(reply, "Content-Type")?.startsWith("text/html");
+  const isForBrowser = isHtml && !findPathItem(reply.path);
+  const response = isForBrowser ? api.components.responses.Page : findResponse(reply);
   assert.ok(response, "this status is not described");
   checkHeaders(reply, response);
   checkBody(reply, response);

@@ -4,11 +4,14 @@
 // Release build only.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
+import { dirname } from "node:path";
 import test from "node:test";
 import { startServer } from "../support/server.js";
-import { codeBlocks, output, scratch } from "../support/tools.js";
+import { codeBlocks, launch, output, scratch } from "../support/tools.js";
 
-const SOURCES = "CMakeLists.txt LICENSE api cmake include openapi.yaml src web".split(" ");
+const SOURCES = "CMakeLists.txt LICENSE api cmake include openapi.yaml src web tests bench".split(
+  " ",
+);
 
 /** Returns a new folder of that name, which has what the server is built from. */
 function copySources(name) {
@@ -35,35 +38,82 @@ function privateCjson() {
   return prefix;
 }
 
-test("it builds under brackets and spaces, with no symbolic links, on a private library", async () => {
+/** Drops into a tree what macOS, Windows and editors leave in one. */
+function litter(cwd) {
+  for (const path of [
+    "web/.DS_Store",
+    "web/assets/.DS_Store",
+    "web/assets/._icon-192.png",
+    "web/assets/icon-192 (1).png",
+    "web/game/main.js:Zone.Identifier",
+    "src/engine/._game.c",
+    "src/engine/game copy.c",
+    "src/cli/main.orig.c",
+    "api/.backup/api.c",
+    "tests/unit/._engine_test.c",
+    "tests/system/._file.test.js",
+    "tests/system/file - Copy.test.js",
+  ]) {
+    fs.mkdirSync(dirname(`${cwd}/${path}`), { recursive: true });
+    fs.writeFileSync(`${cwd}/${path}`, "litter");
+  }
+  fs.symlinkSync("someone@somewhere.1", `${cwd}/api/.#api.c`);
+}
+
+test("it builds a littered tree under brackets and spaces, with no symbolic links, on a private library", async () => {
   const cwd = copySources("[우테코] 프리코스");
+  litter(cwd);
   const libraries = privateCjson();
   const installed = scratch();
   const env = { ...process.env, PKG_CONFIG_PATH: libraries };
   const noLinks = ["-o", "/dev/null", "-e", "inject=?symlink,symlinkat:error=EPERM"];
-  const configure = ["cmake", "-B", "build", "-DBUILD_TESTING=OFF", "-DCMAKE_BUILD_TYPE=Debug"];
+  const configure = ["cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=Debug"];
   output("strace", [...noLinks, ...configure], { cwd, env });
-  output("cmake", ["--build", "build"], { cwd });
+  output("cmake", ["--build", "build", "--target", "bridge-game"], { cwd });
   output("cmake", ["--install", "build", "--prefix", installed], { cwd });
 
   const game = `${installed}/bin/bridge-game`;
   assert.ok(output("ldd", [game]).includes(`${libraries}/libcjson.so.1`));
   const server = await startServer("memory", [], { game });
-  assert.equal((await server.get("/assets/main.js")).status, 200);
+  assert.equal((await server.get("/assets/._icon-192.png")).status, 404);
+  assert.doesNotMatch(output("ctest", ["--test-dir", "build", "-N"], { cwd }), /: [._]|Copy/);
+  // This is a debug build, whose script can be read.
+  assert.match((await server.get("/")).text, /^function tidyName\(typed\) \{$/m);
   await server.stop();
 });
 
-test("a change to any asset changes the edition", () => {
+test("without esbuild, the configure says what to install", async () => {
+  const cwd = copySources("bare");
+  const hidden = ["-DCMAKE_FIND_ROOT_PATH=/nowhere", "-DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=ONLY"];
+  output("cmake", ["-B", "build", "-DBUILD_TESTING=OFF"], { cwd });
+  const configure = launch(["cmake", "-B", "build", "-UESBUILD", ...hidden], { cwd });
+  assert.equal(await configure.wait(), 1);
+  assert.match(configure.err, /apt-get\s+install\s+esbuild/);
+});
+
+test("a change to a page changes its tag, and one to an asset changes the edition", () => {
   const cwd = copySources("edition");
-  function edition() {
-    const files = "-DFILES=web/index.html;web/assets/main.js;web/assets/text.js";
-    output("cmake", [files, "-DOUTPUT=embedded.c", "-P", "cmake/embed.cmake"], { cwd });
-    return fs.readFileSync(`${cwd}/embedded.c`, "utf8").match(/edition\[\] = "(\w+)"/)[1];
+  function embed() {
+    const settings = ["-DASSETS=web/assets/icon-192.png", "-DESBUILD=esbuild", "-DFOLDER=."];
+    output("cmake", [...settings, "-P", "cmake/embed.cmake"], { cwd });
+    const source = fs.readFileSync(`${cwd}/embedded.c`, "utf8");
+    return {
+      edition: source.match(/edition\[\] = "(\w+)"/)[1],
+      tag: source.match(/embedded_game = .*\n.*"(\w+)\\"/)[1],
+    };
   }
-  const before = edition();
-  assert.equal(edition(), before);
-  fs.appendFileSync(`${cwd}/web/assets/text.js`, "\n");
-  assert.notEqual(edition(), before);
+  const before = embed();
+  assert.deepEqual(embed(), before);
+  fs.appendFileSync(`${cwd}/web/game/rules/keys.js`, "console.log(1);\n");
+  assert.notEqual(embed().tag, before.tag);
+  fs.appendFileSync(`${cwd}/web/assets/icon-192.png`, "\n");
+  assert.notEqual(embed().edition, before.edition);
+});
+
+test("the build's targets are the oldest browsers that the manual names", () => {
+  const [, targets] = fs.readFileSync("cmake/page.cmake", "utf8").match(/oldest_browsers (.*)\)/);
+  const [, named] = fs.readFileSync("docs/page.md", "utf8").match(/The page needs (.*)\./);
+  assert.equal(named.toLowerCase().replace(" or ", ",").replaceAll(" ", ""), targets);
 });
 
 const PROGRAM = `#include "bridge/game.h"

@@ -26,10 +26,10 @@ TEST(korean_must_be_ranked_above_english) {
     const char *english[] = {NULL,     "",       "*",          "en,ko",       "kok",      "fr",
                              "ko;q=0", ",;,;q=", "ko;q=0.5,*", "ko;q=0.5,en", "ko;q=nan", "x-ko"};
     EACH(value, korean)
-        if (language_preferred(*value) != KOREAN)
+        if (accept_preferred_language(*value) != KOREAN)
             fail_msg("%s", *value);
     EACH(value, english)
-        if (language_preferred(*value) != ENGLISH)
+        if (accept_preferred_language(*value) != ENGLISH)
             fail_msg("%s", *value);
 }
 

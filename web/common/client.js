@@ -27,6 +27,7 @@
  * @typedef {object} Wait
  * @property {"slow" | "reconnecting" | "unavailable"} cause why there is no answer yet
  * @property {number} until when the request will be sent again
+ * @property {number} since when it first failed, or was first found slow
  * @property {number} [triedAt] set if the copy that has just failed was sent by resendNow
  *
  * @typedef {object} Call
@@ -134,6 +135,8 @@ class Delivery {
   #openCopies = [];
   #copiesSent = 0;
   #timer = 0;
+  /** @type {number | undefined} */
+  #waitingSince;
   /** @type {(answer: Answer) => void} */
   #resolve = () => {};
   /** @type {(reason: unknown) => void} */
@@ -188,7 +191,8 @@ class Delivery {
    */
   #waitToResend(cause, ms, triedAt) {
     this.#schedule(() => this.#sendCopy(), ms);
-    this.client.onWait({ cause, until: Date.now() + ms, triedAt });
+    this.#waitingSince ??= Date.now();
+    this.client.onWait({ cause, until: Date.now() + ms, since: this.#waitingSince, triedAt });
   }
 
   #openCopy() {

@@ -8,6 +8,7 @@
  * @property {string} path
  * @property {string} sentence
  * @property {"Body" | "Query"} [takes] what the text that can be edited is sent as
+ * @property {boolean} [takesTurn] without a version, it acts each time that it is sent
  * @property {Record<string, string>} examples such texts, by name; the first is there at the start
  */
 
@@ -37,6 +38,7 @@ export const OPERATIONS = [
       "Step until the status is “won” or “fell”. The version makes it safe to send a move " +
       "again: it is made only once.",
     takes: "Body",
+    takesTurn: true,
     examples: { Up: '{"move": "U", "version": 0}', Down: '{"move": "D", "version": 0}' },
   },
   {
@@ -47,6 +49,7 @@ export const OPERATIONS = [
     sentence:
       "R goes back to the start of the same bridge. Q ends the game, and reveals the bridge.",
     takes: "Body",
+    takesTurn: true,
     examples: { Retry: '{"command": "R", "version": 0}', Quit: '{"command": "Q", "version": 0}' },
   },
   {

@@ -1,21 +1,30 @@
-// Joins the state to the view, says what each control does, and chooses the first screen.
+// Joins the screens to the view, says what each control does, and chooses the first screen.
 
-/** @import { Link } from "./links.js" */
-import { hasGoneBackToStart, putStartScreenBehind } from "./back.js";
-import { isValidName, randomBridge, tidyName } from "./bridges.js";
-import { DAILY_SIZE, localDate, todaysResult } from "./daily.js";
-import { element, inputElement } from "./dom.js";
-import { listen } from "./input.js";
-import { readAddress, readPastedLink } from "./links.js";
-import { play, resume, start } from "./play.js";
+/** @import { Link } from "./rules/links.js" */
+import { element, inputElement } from "../common/dom.js";
+import { mendAddress, readAddress } from "./address.js";
+import { hasGoneBackToStart, onHistoryMoved, putStartScreenBehind } from "./back.js";
+import { isValidName, tidyName } from "./rules/bridges.js";
+import { DAILY_SIZE, localDate, todaysResult } from "./rules/daily.js";
+import { isOver } from "./rules/entries.js";
+import { readPastedLink } from "./rules/links.js";
 import { loadCurrent, loadLanguage, loadSize, saveLanguage, saveSize } from "./saved.js";
-import { client, enter, loadSavedGames, runUntilLeft } from "./screens.js";
-import { copyShared, sendShared, shareChallenge, shareResult, shareWatchLink } from "./share.js";
-import { removeGame, showStartScreen, undoRemoval } from "./start.js";
+import { play, resume, startOn, startRandom } from "./screens/play.js";
+import { client, enter, runUntilLeft, updateFromSaved } from "./screens/screens.js";
+import {
+  closeDialog,
+  noteCopy,
+  shareChallenge,
+  shareResult,
+  shareWatchLink,
+} from "./screens/share.js";
+import { removeGame, showStartScreen, undoRemoval } from "./screens/start.js";
+import { refollow, startWatching } from "./screens/watch.js";
 import { gameToContinue, leadsToToday, onChange, state, update } from "./state.js";
-import { browserLanguage } from "./text.js";
-import { drawCountdowns, render } from "./view.js";
-import { refollow, startWatching } from "./watch.js";
+import { copyShared, hasShareSheet, sendShared } from "./view/dialog.js";
+import { listen } from "./view/input.js";
+import { chooseLanguage, languageAfter } from "./view/text.js";
+import { bringStageBack, drawCountdowns, render } from "./view/view.js";
 
 const TICK_MS = 250;
 
@@ -34,23 +43,40 @@ async function openAddress() {
 }
 
 /** After Home, the start screen is showing already, so Back goes on to the page before it. */
-function onHistoryMoved() {
+function followHistory() {
+  if (state.sharing) {
+    closeDialog();
+    return;
+  }
   if (!hasGoneBackToStart()) return;
   if (state.screen === "start") history.back();
   else showStartScreen();
 }
 
 function startChosen() {
-  return start(state.bridge ?? randomBridge(state.size));
+  return state.bridge ? startOn(state.bridge) : startRandom(state.size);
 }
 
 function startToday() {
-  return start({ size: DAILY_SIZE, seed: localDate() });
+  return startOn({ size: DAILY_SIZE, seed: localDate(new Date()) });
 }
 
 function playAgain() {
   if (leadsToToday(state)) return startToday();
-  return start(randomBridge(state.bridge?.size ?? state.size));
+  return startRandom(state.bridge?.size ?? state.size);
+}
+
+async function playBeforeWatching() {
+  if (state.bridge) await startOn({ ...state.bridge, friendsToken: state.token });
+}
+
+/** A player who has finished has nothing left to be warned of. */
+function watchFriend() {
+  const { entry, bridge } = state;
+  if (!entry) return;
+  const link = { token: entry.friendsToken, bridge };
+  if (isOver(entry)) startWatching(link);
+  else showLink(link);
 }
 
 async function continueLatest() {
@@ -59,7 +85,7 @@ async function continueLatest() {
 }
 
 function switchLanguage() {
-  const language = state.language === "ko" ? "en" : "ko";
+  const language = languageAfter(state.language);
   saveLanguage(language);
   update({ language });
 }
@@ -70,6 +96,11 @@ function resendNow() {
   client.resendNow();
 }
 
+/** Where there is no share sheet, copying is all that the dialog is for. */
+function copyUnlessSendable() {
+  if (state.sharing && !hasShareSheet()) noteCopy(copyShared());
+}
+
 /** @type {Record<string, () => Promise<void> | void>} */
 const BUTTONS = {
   home: () => showStartScreen(),
@@ -78,26 +109,31 @@ const BUTTONS = {
   start: startChosen,
   again: playAgain,
   continue: continueLatest,
-  watch: startWatching,
-  share: () => shareResult(state.entry),
-  "play-first": startChosen,
+  watch: () => startWatching(state),
+  "watch-friend": watchFriend,
+  "play-first": playBeforeWatching,
   "play-today": startToday,
+  send: sendShared,
+  copy: () => noteCopy(copyShared()),
+  close: closeDialog,
+};
+
+/** @type {typeof BUTTONS} these open the dialog */
+const SHARE_BUTTONS = {
+  share: () => shareResult(state.entry),
   "share-today": () => shareResult(todaysResult(state)),
   challenge: shareChallenge,
   "watch-me": shareWatchLink,
-  send: sendShared,
-  copy: copyShared,
-  close: () => update({ sharing: undefined }),
 };
 
 /** @param {MouseEvent} event on the list of unfinished games */
 async function onListClick({ target }) {
   const button = target instanceof Element ? target.closest("button") : null;
-  const entry = state.unfinished.find(({ id }) => id === button?.value);
-  const removed = state.removed?.find(({ id }) => id === button?.value);
-  if (entry && button?.name === "resume") await resume(entry);
-  if (entry && button?.name === "remove") removeGame(entry);
-  if (removed && button?.name === "undo") undoRemoval(removed);
+  const row = state.rows.find(({ entry }) => entry.id === button?.value);
+  if (!row) return;
+  if (button?.name === "resume") await resume(row.entry);
+  if (button?.name === "remove" && row.standing === "listed") removeGame(row.entry.id);
+  if (button?.name === "undo") undoRemoval(row.entry.id);
 }
 
 function onSizeChosen() {
@@ -109,8 +145,9 @@ function onSizeChosen() {
 /** @param {SubmitEvent} event */
 function onNameGiven(event) {
   event.preventDefault();
-  const seed = tidyName(inputElement("name").value);
-  const link = readPastedLink(seed);
+  const typed = inputElement("name").value;
+  const link = readPastedLink(typed);
+  const seed = tidyName(typed);
   if (link?.fault) {
     update({ nameError: link.fault });
   } else if (link) {
@@ -118,7 +155,7 @@ function onNameGiven(event) {
     showLink(link);
   } else if (isValidName(seed)) {
     putStartScreenBehind();
-    enter("invited", { bridge: { size: state.size, seed, isNamed: true }, isTyped: true });
+    enter("invited", { bridge: { size: state.size, seed }, isTyped: true });
   } else {
     update({ nameError: "badName" });
   }
@@ -131,40 +168,55 @@ function noteKeyboard({ target }) {
 }
 
 function tick() {
-  if (localDate() !== state.today) update({ today: localDate() });
+  const today = localDate(new Date());
+  if (today !== state.today) update({ today });
   drawCountdowns(state);
 }
 
 function listenToControls() {
-  listen({ onPress: play, isSteering: () => state.screen === "game" });
+  listen({
+    onPress: play,
+    onKey: () => bringStageBack(state),
+    isSteering: () => state.screen === "game" && !state.sharing,
+  });
   for (const [id, work] of Object.entries(BUTTONS)) {
     element(id).addEventListener("click", () => runUntilLeft(work()));
+  }
+  for (const [id, share] of Object.entries(SHARE_BUTTONS)) {
+    element(id).addEventListener("click", async () => {
+      await runUntilLeft(share());
+      copyUnlessSendable();
+    });
   }
   element("games").addEventListener("click", (event) => runUntilLeft(onListClick(event)));
   element("size").addEventListener("input", onSizeChosen);
   element("name-form").addEventListener("submit", onNameGiven);
   element("name").addEventListener("input", () => update({ nameError: undefined }));
-  element("sheet").addEventListener("cancel", BUTTONS.close);
+  element("sheet").addEventListener("cancel", closeDialog);
   document.addEventListener("keydown", noteKeyboard);
 }
 
 function listenToBrowser() {
   // The browser would put back the scrolling of a screen that is no longer there.
   history.scrollRestoration = "manual";
-  window.addEventListener("popstate", onHistoryMoved);
+  onHistoryMoved(followHistory);
   window.addEventListener("hashchange", () => runUntilLeft(openAddress()));
-  window.addEventListener("storage", () => update(loadSavedGames()));
-  window.addEventListener("pageshow", () => update(loadSavedGames()));
+  window.addEventListener("storage", () => updateFromSaved());
+  window.addEventListener("pageshow", () => updateFromSaved());
   window.addEventListener("focus", refollow);
   window.addEventListener("blur", refollow);
   document.addEventListener("visibilitychange", refollow);
   setInterval(tick, TICK_MS);
 }
 
+// This is for reading the state in the browser's console, and in tests.
+Object.defineProperty(window, "bridgeState", { get: () => state });
+
+mendAddress();
 update({
-  language: loadLanguage() ?? browserLanguage(),
+  language: chooseLanguage([loadLanguage(), ...navigator.languages]),
   size: loadSize() ?? state.size,
-  today: localDate(),
+  today: localDate(new Date()),
 });
 onChange(render);
 listenToControls();

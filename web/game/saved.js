@@ -2,30 +2,17 @@
 // write over another's. Which game a tab shows is in its sessionStorage. What a release has saved
 // here must be readable by every later one.
 
-/** @import { Game } from "./client.js" */
-/** @import { Language } from "./text.js" */
-import { dateOf, LONGEST, SHORTEST } from "./bridges.js";
-import { localDate } from "./daily.js";
-import { countCrossed } from "./turns.js";
+/** @import { Game } from "../common/client.js" */
+/** @import { Entry, Origin } from "./rules/entries.js" */
+import { FOLDER } from "./address.js";
+import { LONGEST, SHORTEST } from "./rules/bridges.js";
+import { countsForDate, localDate } from "./rules/daily.js";
+import { dayOf, describeGame, isOver } from "./rules/entries.js";
 
-/**
- * @typedef {object} Origin what the server does not keep, or cannot be trusted to
- * @property {string} id
- * @property {string} commitment as it was first seen
- * @property {string} [seed]
- * @property {boolean} [isNamed] a person wrote the seed
- * @property {number} [foundExpiredAt] when the server said that it no longer has the game
- * @property {string} [day] the date for which the game's result counts, unless it is a replay
- * @property {boolean} [isReplay] this browser had been shown the way across already
- * @property {number} [tried] the furthest tile ever stepped on
- *
- * @typedef {Pick<Game, "size" | "status" | "attempts" | "falls" | "expires_at">} Summary
- * @typedef {Origin & Summary & {tried: number, crossed: number}} Entry
- * @typedef {"localStorage" | "sessionStorage"} Area
- */
+/** @typedef {"localStorage" | "sessionStorage"} Area */
 
 // Two servers can share an origin under different path prefixes.
-const PREFIX = `bridge-game:${location.pathname}:`;
+const PREFIX = `bridge-game:${FOLDER}:`;
 
 // Release 1.0 kept one game under this name, as an Origin alone.
 const OLD_GAME = "game";
@@ -85,13 +72,12 @@ function loadEntries(kind) {
   return names.map((name) => load("localStorage", name)).filter((entry) => entry?.id);
 }
 
-/** @returns {Language | undefined} */
+/** @returns {string} */
 export function loadLanguage() {
-  const language = load("localStorage", "language");
-  return language === "en" || language === "ko" ? language : undefined;
+  return `${load("localStorage", "language") ?? ""}`;
 }
 
-/** @param {Language} language */
+/** @param {string} language */
 export function saveLanguage(language) {
   save("localStorage", "language", language);
 }
@@ -118,20 +104,33 @@ export function saveCurrent(origin) {
 }
 
 /**
- * The id settles a tie, so that a row never changes its place.
  * @param {Entry} one
  * @param {Entry} other
  */
-export function latestFirst(one, other) {
+function latestFirst(one, other) {
   const difference = Date.parse(other.expires_at) - Date.parse(one.expires_at);
   return difference || one.id.localeCompare(other.id);
 }
 
-/** @returns {Entry[]} one of release 1.0 has no size until it has been read again */
-export function unfinishedGames() {
+/**
+ * A game of release 1.0 has no size until it has been read again.
+ * @returns {Entry[]} every unfinished game, removed or not
+ */
+export function savedGames() {
+  const today = localDate(new Date());
+  const entries = loadEntries("game");
   // Release 1.1 gave no day to a game that began before its date.
-  const entries = loadEntries("game").map((entry) => ({ ...entry, day: dayOf(entry, entry.size) }));
+  for (const entry of entries) entry.day = dayOf(entry, entry.size, today);
   return entries.sort(latestFirst);
+}
+
+/** @param {string} id */
+export function savedGame(id) {
+  return savedGames().find((entry) => entry.id === id);
+}
+
+export function unfinishedGames() {
+  return savedGames().filter(({ removedAt }) => !removedAt);
 }
 
 /** @returns {Entry[]} the first finished game of each date's bridge */
@@ -194,14 +193,9 @@ export function noteWatched(token, commitment, date) {
   if (loadList("tokens").includes(token)) return;
   addToList("revealed", commitment);
   if (date) addToList("watched-days", date);
-  for (const entry of unfinishedGames()) {
-    if (entry.commitment === commitment) saveUnfinished({ ...entry, isReplay: true });
+  for (const entry of savedGames()) {
+    if (entry.commitment === commitment) saveGame({ ...entry, isReplay: true });
   }
-}
-
-/** @param {Origin & {status?: string}} game */
-export function isOver({ status }) {
-  return status === "won" || status === "quit";
 }
 
 /**
@@ -214,54 +208,37 @@ export function resultOf(origin) {
 }
 
 /**
- * A game counts for its bridge's date if it began on that date or before it.
- * @param {Origin} origin
- * @param {number} size
- */
-function dayOf({ day, seed }, size) {
-  const date = dateOf({ size, seed });
-  return date && date >= localDate() ? date : day;
-}
-
-/**
- * @param {Origin} origin
+ * Another tab may have played the game, or watched its bridge, since this one read it.
+ * @param {Origin} origin as this tab knows it
  * @param {Game} game
- * @returns {Entry}
+ * @returns {Entry} what is to be saved now
  */
-export function describeGame(origin, game) {
-  const { id, size, status, attempts, falls, steps, expires_at } = game;
-  const day = dayOf(origin, size);
-  const firstResult = day && load("localStorage", `day:${day}`);
-  const hasOtherResult = Boolean(firstResult) && firstResult.id !== id;
-  // Another tab may have watched the bridge since this one read the game.
-  const savedAsReplay = load("localStorage", `game:${id}`)?.isReplay;
-  const isReplay = Boolean(origin.isReplay || savedAsReplay || hasOtherResult);
-  const tried = Math.max(origin.tried ?? 0, steps.length, ...(falls ?? []));
-  const crossed = countCrossed(game);
-  const summary = { size, status, attempts, falls, expires_at };
-  return { ...origin, ...summary, day, isReplay, tried, crossed, foundExpiredAt: undefined };
-}
-
-/** @param {Entry} entry */
-function saveUnfinished(entry) {
-  const isSaved = save("localStorage", `game:${entry.id}`, entry);
-  if (isSaved) forgetOldGame(entry.id);
-  return isSaved;
-}
-
-/** @param {Entry} entry */
-function saveFinished(entry) {
-  forget(entry.id);
-  let isSaved = true;
-  if (entry.day && !entry.isReplay) isSaved = save("localStorage", `day:${entry.day}`, entry);
-  addToList("revealed", entry.commitment);
-  return isSaved;
+export function describe(origin, game) {
+  const days = finishedDays();
+  const latest = savedGame(origin.id) ?? days.find(({ id }) => id === origin.id);
+  const known = {
+    ...origin,
+    isReplay: origin.isReplay || latest?.isReplay,
+    friendsToken: origin.friendsToken ?? latest?.friendsToken,
+  };
+  return describeGame(known, game, { today: localDate(new Date()), days });
 }
 
 /**
+ * An unfinished game is saved under its id. Of a finished one, only a date's result is saved, and that
+ * its bridge has been revealed.
  * @param {Entry} entry
- * @returns {boolean} whether the game, or the day's result, has been saved
+ * @returns {boolean} false if the browser has refused to save the game or the result
  */
 export function saveGame(entry) {
-  return isOver(entry) ? saveFinished(entry) : saveUnfinished(entry);
+  if (!isOver(entry)) {
+    const isSaved = save("localStorage", `game:${entry.id}`, entry);
+    if (isSaved) forgetOldGame(entry.id);
+    return isSaved;
+  }
+  forget(entry.id);
+  const isResult = countsForDate(finishedDays(), entry);
+  const isSaved = isResult ? save("localStorage", `day:${entry.day}`, entry) : true;
+  addToList("revealed", entry.commitment);
+  return isSaved;
 }

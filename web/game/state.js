@@ -1,19 +1,23 @@
 // All that the page knows. It knows nothing of the view or the network; main.js joins them to it.
 
-/** @import { Bridge } from "./bridges.js" */
-/** @import { Action, Game } from "./client.js" */
-/** @import { Proof } from "./proof.js" */
-/** @import { Entry } from "./saved.js" */
-/** @import { Key, Language } from "./text.js" */
-import { dateOf } from "./bridges.js";
-import { todaysResult } from "./daily.js";
+/** @import { Action, Game } from "../common/client.js" */
+/** @import { Proof } from "../common/proof.js" */
+/** @import { Bridge } from "./rules/bridges.js" */
+/** @import { Entry, Row } from "./rules/entries.js" */
+/** @import { Key, Language } from "./view/text.js" */
+import { dateOf } from "./rules/bridges.js";
+import { todaysResult } from "./rules/daily.js";
 
 /**
  * @typedef {object} Notice
  * @property {Key} key
  * @property {number} [until] the time at which its countdown ends
  * @property {boolean} [isWait] a request is unanswered, and will be sent again
+ * @property {number} [since] when that request first failed
  * @property {number} [triedAt] when the player last had that request sent at once
+ *
+ * @typedef {{kind: "result" | "challenge"} | {kind: "watch", token: string}} Offer
+ * @typedef {Offer & {entry: Entry, title?: Key}} Sharing what the dialog shows
  *
  * @typedef {object} Lasting what stays from one screen to the next
  * @property {Language} language
@@ -26,24 +30,27 @@ import { todaysResult } from "./daily.js";
  *
  * @typedef {object} Screen what belongs to one screen
  * @property {"start" | "invited" | "game" | "warned" | "watching"} screen
+ * @property {number} screenNumber it grows with each new screen, even one of the same kind
  * @property {Action[]} queue the presses that count; the first is on its way
+ * @property {Row[]} rows the start screen's list of unfinished games
  * @property {Bridge} [bridge] the one that is offered, played or watched
  * @property {boolean} [isTyped] that bridge's name was typed, so its length can still be chosen
  * @property {string} [token] of the game to watch
+ * @property {boolean} [hasWatchFailed] the server has refused that token
  * @property {Game} [game]
  * @property {Entry} [entry] a watcher has none; a saved result comes without its game
- * @property {Entry[]} [removed] from the list, which keeps their rows so that it can be undone
- * @property {Entry[]} [news] saved games that have turned out to be expired or over
+ * @property {Entry[]} [endedWhileAway] games of the list that have turned out expired or over
+ * @property {boolean} [replacesExpired] the player's earlier game on this bridge has expired
  * @property {boolean} [isGone] the server no longer has the game
  * @property {boolean} [isUnsaved] the browser has refused to save it
  * @property {Proof} [proof]
  * @property {Notice} [notice]
  * @property {Key} [nameError]
- * @property {{text: string, title: Key}} [sharing] what the dialog shows
+ * @property {Sharing} [sharing]
  *
  * @typedef {Lasting & Screen} State
- * @typedef {"start" | "invited" | "opening" | "playing" | "fell" | "over" | "gone" | "warned"
- *   | "watching"} Phase a word of index.html's data-on lists
+ * @typedef {Exclude<Screen["screen"], "game"> | "opening" | "playing" | "fell" | "over"
+ *   | "gone"} Phase a word of index.html's data-on lists
  */
 
 /** @type {State} */
@@ -56,7 +63,9 @@ export let state = {
   days: [],
   watchedDays: [],
   screen: "start",
+  screenNumber: 0,
   queue: [],
+  rows: [],
 };
 
 /** @type {(state: State) => void} */
@@ -80,7 +89,8 @@ export function update(changes) {
  */
 export function replaceScreen(screen, content) {
   const { language, size, today, hasKeyboard, unfinished, days, watchedDays } = state;
-  state = { language, size, today, hasKeyboard, unfinished, days, watchedDays, screen, queue: [] };
+  const lasting = { language, size, today, hasKeyboard, unfinished, days, watchedDays };
+  state = { ...lasting, screen, screenNumber: state.screenNumber + 1, queue: [], rows: [] };
   update(content);
 }
 
@@ -102,10 +112,10 @@ export function gameToContinue({ unfinished }) {
 }
 
 /**
- * After a date's bridge, the way on is today's, for as long as that can count.
+ * After a date's bridge, the way on is today's, until that has its result.
  * @param {State} state
  */
 export function leadsToToday(state) {
   const isDated = state.bridge !== undefined && dateOf(state.bridge) !== undefined;
-  return isDated && !todaysResult(state) && !state.watchedDays.includes(state.today);
+  return isDated && !todaysResult(state);
 }

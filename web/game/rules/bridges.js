@@ -7,9 +7,9 @@ import { DAILY_SIZE, isDate } from "./daily.js";
  * @property {number} size
  * @property {string} seed
  * @property {string} [check] how its commitment begins
- * @property {boolean} [isNamed] a person wrote the seed
+ * @property {string} [friendsToken] for a game on it that the player is to watch afterwards
  *
- * @typedef {{size: number, seed?: string, isNamed?: boolean}} Seeded a game of release 1.0 has no seed
+ * @typedef {{size: number, seed?: string}} Seeded a game of release 1.0 has no seed
  */
 
 export const SHORTEST = 3;
@@ -17,17 +17,15 @@ export const LONGEST = 20;
 
 const LONGEST_NAME = 64;
 const RANDOM_SEED = /^random-[0-9a-z]+$/;
-// Release 1.1 drew 64 bits, and wrote them in base 36 with no prefix.
-const BARE_RANDOM_SEED = /^([0-9a-z]{11,12}|[1-3][0-9a-z]{12})$/;
 
 /**
  * It is seeded, so that it can be sent to a friend.
  * @param {number} size
+ * @param {bigint} chance 64 random bits
  * @returns {Bridge}
  */
-export function randomBridge(size) {
-  const [number] = crypto.getRandomValues(new BigUint64Array(1));
-  return { size, seed: `random-${number.toString(36)}` };
+export function randomBridge(size, chance) {
+  return { size, seed: `random-${chance.toString(36)}` };
 }
 
 /** @param {string} name */
@@ -71,23 +69,7 @@ export function dateOf({ size, seed = "" }) {
   return size === DAILY_SIZE && isDate(folded) ? folded : undefined;
 }
 
-/**
- * A name may have the form of a bare random seed, but it seldom has a letter after a digit.
- * @param {Seeded} bridge
- */
-function isRandom({ seed, isNamed }) {
-  if (seed === undefined || RANDOM_SEED.test(seed)) return true;
-  return !isNamed && BARE_RANDOM_SEED.test(seed) && /\d[a-z]/.test(seed);
-}
-
-/**
- * @param {Seeded} bridge
- * @param {string} today
- * @returns {"today" | "past" | "future" | "named" | "random"}
- */
-export function kindOf(bridge, today) {
-  const date = dateOf(bridge);
-  if (date === today) return "today";
-  if (date) return date < today ? "past" : "future";
-  return isRandom(bridge) ? "random" : "named";
+/** @param {Seeded} bridge */
+export function isRandom({ seed }) {
+  return !seed || RANDOM_SEED.test(seed);
 }

@@ -1,6 +1,6 @@
 // The calendar of the daily bridge, whose seed is the player's local date.
 
-/** @import { Entry } from "./saved.js" */
+/** @import { Entry } from "./entries.js" */
 /** @typedef {{days: Entry[], unfinished: Entry[], today: string}} Calendar */
 
 export const DAILY_SIZE = 10;
@@ -12,9 +12,11 @@ function twoDigits(number) {
   return `${number}`.padStart(2, "0");
 }
 
-/** @returns {string} such as 2027-01-01 */
-export function localDate() {
-  const now = new Date();
+/**
+ * @param {Date} now
+ * @returns {string} such as 2027-01-01
+ */
+export function localDate(now) {
   return `${now.getFullYear()}-${twoDigits(now.getMonth() + 1)}-${twoDigits(now.getDate())}`;
 }
 
@@ -36,10 +38,10 @@ export function isDate(text) {
 
 /**
  * It goes by the calendar, since a day has 23 or 25 hours when the clocks change.
+ * @param {Date} now
  * @returns {string} such as 7:05:09
  */
-export function timeToNextDay() {
-  const now = new Date();
+export function timeToNextDay(now) {
   const midnight = new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1);
   const seconds = Math.ceil((midnight.getTime() - now.getTime()) / 1000);
   const minutes = Math.floor(seconds / 60);
@@ -48,53 +50,100 @@ export function timeToNextDay() {
 }
 
 /**
- * @param {Set<string | undefined>} wonDates
- * @param {string} last
+ * @param {Entry[]} days
+ * @param {{id: string, day?: string}} game
  */
-function lengthOfRunEndingOn(wonDates, last) {
-  let length = 0;
-  while (wonDates.has(addDays(last, -length))) length++;
-  return length;
-}
-
-/** @param {Entry} entry */
-export function countsForDate({ day, isReplay, foundExpiredAt }) {
-  return day !== undefined && !isReplay && !foundExpiredAt;
+export function hasOtherResult(days, { id, day }) {
+  return days.some((result) => result.day === day && result.id !== id);
 }
 
 /**
- * A streak is a run of dates whose bridges were crossed. A date that can still be won does not break it:
- * that is today, or one whose game goes on. A date that was crossed ahead of time joins it when it comes.
- * @param {Calendar} calendar
+ * The first game that is finished on a date's bridge is that date's result, replay or not.
+ * @param {Entry[]} days
+ * @param {Entry} entry
  */
-function currentStreak({ days, unfinished, today }) {
-  const results = new Map(days.map(({ day, status }) => [day, status]));
-  const openDates = [today, ...unfinished.filter(countsForDate).map(({ day }) => day)];
-  let streak = 0;
-  for (let date = today; ; date = addDays(date, -1)) {
-    const isOpen = !results.has(date) && openDates.includes(date);
-    if (results.get(date) === "won") streak++;
-    else if (!isOpen) return streak;
-  }
+export function countsForDate(days, entry) {
+  return entry.day !== undefined && !entry.foundExpiredAt && !hasOtherResult(days, entry);
+}
+
+/**
+ * @param {Calendar} calendar
+ * @param {string | undefined} date
+ * @returns {Entry | undefined} the unfinished game that will be that date's result
+ */
+export function gameBegunFor({ days, unfinished }, date) {
+  return unfinished.find((entry) => entry.day === date && countsForDate(days, entry));
+}
+
+/**
+ * @param {Calendar} calendar
+ * @param {string | undefined} date
+ */
+export function resultFor({ days }, date) {
+  return days.find(({ day }) => day === date);
 }
 
 /** @param {Calendar} calendar */
-export function todaysResult({ days, today }) {
-  return days.find(({ day }) => day === today);
+export function todaysResult(calendar) {
+  return resultFor(calendar, calendar.today);
+}
+
+/**
+ * @param {Calendar} calendar
+ * @param {string} date today, or an earlier one
+ */
+function canStillBeWon(calendar, date) {
+  if (resultFor(calendar, date)) return false;
+  return date === calendar.today || gameBegunFor(calendar, date) !== undefined;
+}
+
+/**
+ * A date that was crossed ahead of time joins a run when it comes.
+ * @param {Calendar} calendar
+ * @returns {Map<string, number>} for each crossed date, the length of the run that ends on it
+ */
+function runsOf({ days, today }) {
+  const crossed = days.filter(({ status }) => status === "won").map(({ day }) => `${day}`);
+  const runs = new Map();
+  for (const date of crossed.sort()) {
+    const before = runs.get(addDays(date, -1)) ?? 0;
+    if (date <= today) runs.set(date, before + 1);
+  }
+  return runs;
+}
+
+/**
+ * The current streak is the latest run of crossed dates, for as long as every date after it can still
+ * be won.
+ * @param {Calendar} calendar
+ */
+function currentStreak(calendar) {
+  let date = calendar.today;
+  while (canStillBeWon(calendar, date)) date = addDays(date, -1);
+  return runsOf(calendar).get(date) ?? 0;
+}
+
+/**
+ * @param {Calendar} calendar
+ * @param {Entry} entry one that counts for its date
+ */
+export function wouldQuitEndStreak(calendar, entry) {
+  /** @type {Entry} */
+  const quit = { ...entry, status: "quit" };
+  const afterQuit = { ...calendar, days: [...calendar.days, quit] };
+  return currentStreak(afterQuit) < currentStreak(calendar);
 }
 
 /** @param {Calendar} calendar */
 export function statistics(calendar) {
-  const { days, today } = calendar;
-  const wins = days.filter(({ status }) => status === "won");
-  const wonDates = new Set(wins.map(({ day }) => day));
-  const streak = currentStreak(calendar);
-
-  const runs = wins.map(({ day = today }) =>
-    day > today ? 0 : lengthOfRunEndingOn(wonDates, day),
-  );
-  const best = Math.max(streak, ...runs);
-
-  const fewest = wins.length > 0 ? Math.min(...wins.map(({ attempts }) => attempts)) : "–";
-  return { streak, best, played: days.length, wins: wins.length, fewest };
+  const wins = calendar.days.filter(({ status }) => status === "won");
+  // A replay keeps the streak, but sets no record.
+  const records = wins.filter(({ isReplay }) => !isReplay).map(({ attempts }) => attempts);
+  return {
+    streak: currentStreak(calendar),
+    best: Math.max(0, ...runsOf(calendar).values()),
+    played: calendar.days.length,
+    wins: wins.length,
+    fewest: records.length > 0 ? Math.min(...records) : "–",
+  };
 }

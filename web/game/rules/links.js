@@ -1,10 +1,10 @@
 // Writing links, and reading them as they come out of chat apps, mail and people's own hands. The
 // page's own keep their data in the fragment, which reaches no server's log. None holds a game's id.
 
+/** @import { Key } from "../view/text.js" */
 /** @import { Bridge } from "./bridges.js" */
-/** @import { Entry } from "./saved.js" */
-/** @import { Key } from "./text.js" */
-import { isValidName, LONGEST, SHORTEST } from "./bridges.js";
+/** @import { Entry } from "./entries.js" */
+import { isValidName, LONGEST, SHORTEST, tidyName } from "./bridges.js";
 
 /** @typedef {{bridge?: Bridge, token?: string, fault?: Key}} Link a token may come with its bridge */
 
@@ -13,9 +13,23 @@ const NAMES = ["seed", "size", "check", "watch"];
 /** @type {Record<string, string>} */
 const OPENERS = { ")": "(", "]": "[", ">": "<" };
 
-/** @param {Record<string, string>} data */
-function linkTo(data) {
-  return `${location.origin}${location.pathname}#${new URLSearchParams(data)}`;
+/**
+ * @param {string} path one that has led to the page: /bridge, /index.html or //, say
+ * @returns {string} the page's own path, which ends in one slash
+ */
+export function folderOf(path) {
+  const [beforeLink] = path.split("%23");
+  const bare = beforeLink.replace(/(\/index\.html)?\/*$/i, "");
+  return bare.replace(/\/*$/, "/");
+}
+
+/**
+ * A chat app may have sent the # as %23, which leaves the fragment in the path.
+ * @param {{pathname: string, hash: string}} address
+ */
+export function fragmentOf({ pathname, hash }) {
+  const [, ...afterMark] = pathname.split("%23");
+  return afterMark.length > 0 ? `#${afterMark.join("%23")}` : hash;
 }
 
 /**
@@ -27,18 +41,22 @@ function bridgeData({ seed = "", commitment, size }) {
   return { seed, check: commitment.slice(0, 8), size: `${size}` };
 }
 
-/** @param {Entry} entry */
-export function bridgeLink(entry) {
-  return linkTo(bridgeData(entry));
+/**
+ * @param {string} home the page's address
+ * @param {Entry} entry
+ */
+export function bridgeLink(home, entry) {
+  return `${home}#${new URLSearchParams(bridgeData(entry))}`;
 }
 
 /**
+ * @param {string} home
  * @param {string} token
  * @param {Entry} entry
  */
-export function watchLink(token, entry) {
-  if (!entry.seed) return linkTo({ watch: token });
-  return linkTo({ watch: token, ...bridgeData(entry) });
+export function watchLink(home, token, entry) {
+  const bridge = entry.seed ? bridgeData(entry) : {};
+  return `${home}#${new URLSearchParams({ watch: token, ...bridge })}`;
 }
 
 /**
@@ -54,15 +72,16 @@ function readParameters(text) {
 }
 
 /**
- * A link is often copied with a bit of the sentence that follows it: "8].", or "8에서".
+ * A link is often copied with a bit of the sentence that follows it: "8].", "8에서" or "8 and play".
  * @param {string} value
  * @param {RegExp} pattern what it should begin with
- * @returns {string | undefined} that beginning, unless more Latin letters or digits follow
+ * @returns {string | undefined} that beginning, unless its word has more Latin letters or digits
  */
 function leadingPart(value, pattern) {
-  const part = value.trim().match(pattern)?.[0];
+  const [word] = value.trim().split(/\s/);
+  const part = word.match(pattern)?.[0];
   if (part === undefined) return undefined;
-  const rest = value.trim().slice(part.length);
+  const rest = word.slice(part.length);
   return /[a-z0-9]/i.test(rest) ? undefined : part;
 }
 
@@ -88,7 +107,10 @@ function readBridge(parameters) {
   const values = Object.fromEntries(parameters);
   const endsWithSeed = parameters.at(-1)?.[0] === "seed";
   const written = values.seed ?? "";
-  const seed = (endsWithSeed ? withoutSentence(written) : written).trim();
+  const name = endsWithSeed ? withoutSentence(written) : written;
+  const check = leadingPart(values.check ?? "", /^[0-9a-z]+/i)?.toLowerCase();
+  // The page's own links all have a check. One without it was written by hand, as a name is typed.
+  const seed = check ? name.trim() : tidyName(name);
   if (seed === "") return { fault: "linkLacksName" };
   // U+FFFD stands for bytes that were cut off, or that were not UTF-8.
   if (!isValidName(seed) || seed.includes("\uFFFD")) return { fault: "linkHasBadName" };
@@ -96,9 +118,7 @@ function readBridge(parameters) {
 
   const size = Number(leadingPart(values.size, /^\d+/));
   if (!(size >= SHORTEST && size <= LONGEST)) return { fault: "linkHasBadSize" };
-  const check = leadingPart(values.check ?? "", /^[0-9a-z]+/i)?.toLowerCase();
-  // The page's own links all have a check, so one without it was written by hand.
-  return { bridge: { size, seed, check, isNamed: !check } };
+  return { bridge: { size, seed, check } };
 }
 
 /**
@@ -116,23 +136,27 @@ function readLink(text) {
   return { token, bridge: readBridge(parameters).bridge };
 }
 
-/** @returns {Link | undefined} what the address asks for, if anything */
-export function readAddress() {
-  const link = readLink(location.search + location.hash);
+/**
+ * @param {{search: string, hash: string}} address
+ * @returns {Link | undefined} what it asks for, if anything
+ */
+export function readAddressLink({ search, hash }) {
+  const link = readLink(search + hash);
   // A query that is not ours is a tracker's, but a fragment is what is left of a link.
-  if (!link && location.hash.length > 1) return { fault: "damaged" };
+  if (!link && hash.length > 1) return { fault: "damaged" };
   return link;
 }
 
 /**
- * @param {string} text it may be the whole of a message that was shared
+ * A link that stands alone may have spaces in its last value. One that follows other words is a part
+ * of a sentence, and ends at the first of those spaces.
+ * @param {string} pasted it may be the whole of a message that was shared
  * @returns {Link | undefined} nothing, if the text is no link
  */
-export function readPastedLink(text) {
-  if (!/https?:\/\/|[#?](seed|size|watch)=/i.test(text)) return undefined;
-  return readLink(text) ?? { fault: "linkLacksName" };
-}
-
-export function clearLink() {
-  if (location.search || location.hash) history.replaceState(history.state, "", location.pathname);
+export function readPastedLink(pasted) {
+  const text = pasted.trim();
+  const start = text.search(/\S*(https?:\/\/|[#?](seed|size|watch)=)/i);
+  if (start < 0) return undefined;
+  const link = start === 0 ? text : text.slice(start).replace(/\s[^=]*$/, "");
+  return readLink(link) ?? { fault: "linkLacksName" };
 }

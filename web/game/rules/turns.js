@@ -2,8 +2,8 @@
 // replies are. On a new tile a press counts once that tile is drawn as next, and not as the second half
 // of a double tap, so nobody steps on it without having seen it.
 
-/** @import { Action, Game } from "./client.js" */
-/** @import { State } from "./state.js" */
+/** @import { Action, Game } from "../../common/client.js" */
+/** @import { State } from "../state.js" */
 
 /**
  * @typedef {object} Press

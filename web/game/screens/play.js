@@ -1,25 +1,27 @@
 // Starts and resumes games, and sends the presses that count, one at a time.
 
-/** @import { Bridge } from "./bridges.js" */
-/** @import { Answer, Game } from "./client.js" */
-/** @import { Entry, Origin } from "./saved.js" */
-/** @import { Notice, State } from "./state.js" */
-/** @import { Press } from "./turns.js" */
-import { isSameBridge, kindOf } from "./bridges.js";
-import { clearLink } from "./links.js";
-import { checkReveal } from "./proof.js";
-import * as saved from "./saved.js";
+/** @import { Answer, Game } from "../../common/client.js" */
+/** @import { Bridge } from "../rules/bridges.js" */
+/** @import { Entry, Origin } from "../rules/entries.js" */
+/** @import { Press } from "../rules/turns.js" */
+/** @import { State } from "../state.js" */
+import { checkReveal } from "../../common/proof.js";
+import { clearLink } from "../address.js";
+import { isSameBridge, randomBridge } from "../rules/bridges.js";
+import { counts } from "../rules/turns.js";
+import * as saved from "../saved.js";
+import { state, update } from "../state.js";
 import {
   client,
   enter,
-  loadSavedGames,
   quietClient,
   runUntilLeft,
   screenSignal,
+  updateFromSaved,
 } from "./screens.js";
 import { showStartScreen } from "./start.js";
-import { state, update } from "./state.js";
-import { counts } from "./turns.js";
+
+/** @typedef {NonNullable<State["notice"]>} Refusal why the server would not start a game */
 
 /**
  * @param {Game} game
@@ -36,23 +38,32 @@ async function showProof(game, commitment) {
  * @param {Partial<State>} [changes] others to make at the same time
  */
 function showGame(origin, game, changes) {
-  const entry = saved.describeGame(origin, game);
+  const entry = saved.describe(origin, game);
   const isSaved = saved.saveGame(entry);
   saved.saveCurrent(entry);
-  const bridge = { size: game.size, seed: entry.seed ?? "" };
-  const shown = { bridge, game, entry, isUnsaved: !isSaved, notice: undefined, news: undefined };
-  update({ ...loadSavedGames(), ...shown, ...changes });
+  updateFromSaved({
+    bridge: { size: game.size, seed: entry.seed ?? "" },
+    game,
+    entry,
+    isUnsaved: !isSaved,
+    notice: undefined,
+    replacesExpired: false,
+    ...changes,
+  });
   if (game.reveal) showProof(game, entry.commitment);
 }
 
 /**
  * The game's screen stays, so that no control takes the place of the one that was just pressed.
- * @param {string} id
+ * @param {Origin} origin of a game that the server no longer has
  */
-export function showGone(id) {
-  saved.forget(id);
-  saved.saveCurrent(null);
-  update({ isGone: true, queue: [], notice: undefined });
+export function showGone(origin) {
+  saved.forget(origin.id);
+  // Another tab may have finished the game before it expired.
+  const result = saved.resultOf(origin);
+  saved.saveCurrent(result ?? null);
+  if (result) updateFromSaved({ game: undefined, entry: result, queue: [], notice: undefined });
+  else updateFromSaved({ isGone: true, queue: [], notice: undefined });
 }
 
 /**
@@ -62,7 +73,7 @@ export function showGone(id) {
  */
 function takeAnswer(origin, { game, code }) {
   if (code === "game_not_found") {
-    showGone(origin.id);
+    showGone(origin);
   } else if (!game) {
     update({ queue: [], notice: { key: "refused" } });
   } else if (code) {
@@ -124,51 +135,65 @@ export async function resume(origin) {
 
 /**
  * @param {Answer} answer
- * @returns {Notice}
+ * @returns {Refusal}
  */
-function noticeOfRefusal({ code, retryAfter }) {
+function refusalIn({ code, retryAfter }) {
   const key = code === "rate_limited" || code === "server_full" ? code : "refused";
   return { key, until: retryAfter > 0 ? Date.now() + 1000 * retryAfter : undefined };
 }
 
 /**
  * @param {Bridge} bridge
- * @param {Entry[]} news the game on that bridge that has expired, if there was one
- * @returns {Promise<Notice | undefined>} why the server refused, if it did
+ * @param {Entry} [expired] the player's earlier game on that bridge
+ * @returns {Promise<Refusal | undefined>}
  */
-async function create(bridge, news) {
-  enter("game", { bridge, news });
-  const { size, seed, isNamed, check = "" } = bridge;
+async function create(bridge, expired) {
+  const replacesExpired = expired !== undefined;
+  enter("game", { bridge, replacesExpired });
+  const { size, seed, friendsToken, check = "" } = bridge;
   const answer = await client.create(size, seed, screenSignal());
-  if (!answer.game) return noticeOfRefusal(answer);
+  if (!answer.game) return refusalIn(answer);
 
   const { id, commitment } = answer.game;
   const isReplay = saved.wasRevealed(commitment);
-  for (const expired of news) saved.forget(expired.id);
+  if (expired) saved.forget(expired.id);
   clearLink();
-  showGame({ id, commitment, seed, isNamed, isReplay }, answer.game, { news });
+  showGame({ id, commitment, seed, friendsToken, isReplay }, answer.game, { replacesExpired });
   if (!commitment.startsWith(check)) update({ notice: { key: "otherBridge" } });
   return undefined;
 }
 
 /**
- * Carries on with an unfinished game on this bridge, if the server still has one.
+ * @param {Entry} begun
+ * @param {Bridge} bridge
+ * @returns {Promise<boolean>} false if the server no longer has the game
+ */
+async function carryOn(begun, { friendsToken = begun.friendsToken }) {
+  const answer = await readSavedGame(begun);
+  if (answer.code === "game_not_found") return false;
+  clearLink();
+  takeAnswer({ ...begun, friendsToken }, answer);
+  return true;
+}
+
+/**
+ * Carries on with the unfinished game on this bridge, or else starts one. After a refusal, Start
+ * offers the same bridge again.
  * @param {Bridge} bridge
  */
-export async function start(bridge) {
-  const isChosen = bridge === state.bridge || kindOf(bridge, state.today) !== "random";
+export async function startOn(bridge) {
   const begun = saved.unfinishedGames().find((entry) => isSameBridge(entry, bridge));
   if (begun) {
-    const answer = await readSavedGame(begun);
-    if (answer.code !== "game_not_found") {
-      clearLink();
-      takeAnswer(begun, answer);
-      return;
-    }
+    const hasCarriedOn = await carryOn(begun, bridge);
+    if (hasCarriedOn) return;
   }
-  const notice = await create(bridge, begun ? [begun] : []);
-  if (!notice) return;
-  // After a refusal, Start must try the same bridge again, unless any bridge would do.
-  if (isChosen) enter("invited", { bridge, notice });
-  else showStartScreen(notice);
+  const refusal = await create(bridge, begun);
+  if (refusal) enter("invited", { bridge, notice: refusal });
+}
+
+/** @param {number} size */
+export async function startRandom(size) {
+  const [chance] = crypto.getRandomValues(new BigUint64Array(1));
+  const refusal = await create(randomBridge(size, chance));
+  if (refusal) showStartScreen(refusal);
 }

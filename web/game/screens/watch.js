@@ -3,11 +3,12 @@
 // A browser has six connections to a server for all its windows together, and a wait holds one. So only
 // the focused window waits for news, and any other asks once a second.
 
-/** @import { Game } from "./client.js" */
-import { dateOf } from "./bridges.js";
-import { noteWatched } from "./saved.js";
+/** @import { Game } from "../../common/client.js" */
+/** @import { Link } from "../rules/links.js" */
+import { dateOf } from "../rules/bridges.js";
+import { noteWatched } from "../saved.js";
+import { state, update } from "../state.js";
 import { client, enter, runUntilLeft, screenSignal } from "./screens.js";
-import { state, update } from "./state.js";
 
 const POLL_MS = 1000;
 
@@ -21,9 +22,12 @@ function sleep(ms) {
 /** @param {string | undefined} code */
 function stopWatching(code) {
   if (code !== "game_not_found") {
-    update({ token: undefined, notice: { key: "refused" } });
+    update({ hasWatchFailed: true, notice: { key: "refused" } });
   } else {
-    update({ token: undefined, notice: { key: state.game ? "goneWhileWatched" : "neverSeen" } });
+    update({
+      hasWatchFailed: true,
+      notice: { key: state.game ? "goneWhileWatched" : "neverSeen" },
+    });
   }
 }
 
@@ -61,13 +65,15 @@ async function follow(token, signal) {
 /** Begins afresh, in the way that suits the window's focus and visibility at this moment. */
 export function refollow() {
   following.abort();
-  if (state.screen !== "watching" || !state.token || document.hidden) return;
+  const { screen, token, hasWatchFailed } = state;
+  if (screen !== "watching" || !token || hasWatchFailed || document.hidden) return;
   following = new AbortController();
-  runUntilLeft(follow(state.token, following.signal));
+  runUntilLeft(follow(token, following.signal));
 }
 
-export function startWatching() {
-  enter("watching", { token: state.token, bridge: state.bridge });
+/** @param {Link} link */
+export function startWatching({ token, bridge }) {
+  enter("watching", { token, bridge });
   screenSignal().addEventListener("abort", () => following.abort());
   refollow();
 }

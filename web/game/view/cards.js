@@ -1,74 +1,18 @@
 // Draws what lies below the stage.
 
-/** @import { Entry } from "./saved.js" */
-/** @import { State } from "./state.js" */
+/** @import { Entry, Row } from "../rules/entries.js" */
+/** @import { State } from "../state.js" */
 /** @import { Say } from "./text.js" */
-import { dateOf } from "./bridges.js";
-import { countsForDate, statistics, timeToNextDay, todaysResult } from "./daily.js";
-import { element, setChildren, setText } from "./dom.js";
-import { latestFirst } from "./saved.js";
-import { phaseOf } from "./state.js";
+import { element, setText } from "../../common/dom.js";
+import {
+  countsForDate,
+  gameBegunFor,
+  statistics,
+  timeToNextDay,
+  todaysResult,
+} from "../rules/daily.js";
+import { phaseOf } from "../state.js";
 import { sayBridge, sayResult } from "./wording.js";
-
-/**
- * @param {State} state
- * @param {Entry} entry
- */
-function isTodaysGame({ today }, entry) {
-  return countsForDate(entry) && dateOf(entry) === today;
-}
-
-/**
- * @param {Say} say
- * @param {State} state
- */
-export function drawNextBridge(say, state) {
-  setText(element("next"), todaysResult(state) ? say("nextBridge", timeToNextDay()) : "");
-}
-
-/**
- * After a game the stage has given its result, so the card does not give it again.
- * @param {Say} say
- * @param {State} state
- */
-function sayToday(say, state) {
-  const result = todaysResult(state);
-  if (!result)
-    return say(state.watchedDays.includes(state.today) ? "watchedAdvice" : "dailyAdvice");
-  return state.screen === "start" ? sayResult(say, result) : "";
-}
-
-/**
- * @param {Say} say
- * @param {State} state
- */
-function drawDaily(say, state) {
-  const { screen, days, unfinished, entry } = state;
-  const hasFinishedDaily = entry?.day !== undefined && phaseOf(state) === "over";
-  const hasResult = todaysResult(state) !== undefined;
-  const hasBegun = unfinished.some((other) => isTodaysGame(state, other));
-  element("daily").hidden = screen !== "start" && !hasFinishedDaily;
-  setText(element("today"), sayToday(say, state));
-  setText(element("play-today"), say(hasBegun ? "continueToday" : "playToday"));
-  element("play-today").hidden = hasResult;
-  element("share-today").hidden = !hasResult || screen !== "start";
-  element("statistics").hidden = days.length === 0;
-  for (const [id, value] of Object.entries(statistics(state))) {
-    setText(element(id), `${value}`);
-  }
-}
-
-function makeRow() {
-  const row = document.createElement("li");
-  for (const name of ["resume", "undo", "remove"]) {
-    const button = document.createElement("button");
-    button.name = name;
-    button.className = "quiet";
-    row.append(button);
-  }
-  row.children[0].append(document.createElement("b"), document.createElement("small"));
-  return row;
-}
 
 /**
  * @param {Say} say
@@ -85,42 +29,118 @@ function sayFacts(say, { language }, entry) {
 }
 
 /**
+ * @param {Say} say
+ * @param {State} state
+ */
+export function drawNextBridge(say, state) {
+  const text = todaysResult(state) ? say("nextBridge", timeToNextDay(new Date())) : "";
+  setText(element("next"), text);
+}
+
+/**
+ * After a game the stage has given its result, so the card does not give it again.
+ * @param {Say} say
+ * @param {State} state
+ */
+function sayToday(say, state) {
+  const result = todaysResult(state);
+  if (result && state.screen !== "start") return "";
+  if (result?.isReplay) return `${sayResult(say, result)} · ${say("replay")}`;
+  if (result) return sayResult(say, result);
+  const begun = gameBegunFor(state, state.today);
+  if (begun) return sayFacts(say, state, begun);
+  return say(state.watchedDays.includes(state.today) ? "watchedAdvice" : "dailyAdvice");
+}
+
+/**
+ * @param {Say} say
+ * @param {State} state
+ */
+function drawDaily(say, state) {
+  const { screen, days, entry } = state;
+  const hasFinishedDaily = entry?.day !== undefined && phaseOf(state) === "over";
+  const hasResult = todaysResult(state) !== undefined;
+  const hasBegun = gameBegunFor(state, state.today) !== undefined;
+  element("daily").hidden = screen !== "start" && !hasFinishedDaily;
+  setText(element("today"), sayToday(say, state));
+  setText(element("play-today"), say(hasBegun ? "continueToday" : "playToday"));
+  element("play-today").hidden = hasResult;
+  element("share-today").hidden = !hasResult || screen !== "start";
+  element("statistics").hidden = days.length === 0;
+  for (const [id, value] of Object.entries(statistics(state))) {
+    setText(element(id), `${value}`);
+  }
+}
+
+/** @param {string} id */
+function makeItem(id) {
+  const item = document.createElement("li");
+  item.dataset.id = id;
+  for (const name of ["resume", "undo", "remove"]) {
+    const button = document.createElement("button");
+    button.name = name;
+    button.value = id;
+    button.className = "quiet";
+    item.append(button);
+  }
+  item.children[0].append(document.createElement("b"), document.createElement("small"));
+  return item;
+}
+
+/**
  * A game that counts for a date cannot be removed, since a fresh start would hide its falls.
  * @param {Say} say
  * @param {State} state
- * @param {Entry} entry
- * @param {HTMLElement} row
+ * @param {Row} row
+ * @param {Element} item
  */
-function drawRow(say, state, entry, row) {
-  const [resume, undo, remove] = row.querySelectorAll("button");
+function drawRow(say, state, { entry, standing }, item) {
+  const [resume, undo, remove] = item.querySelectorAll("button");
   const [title, details] = resume.children;
   const name = sayBridge(say, entry, state.today);
-  const isRemoved = !state.unfinished.includes(entry);
+  const isRemoved = standing === "removed";
   const removeLabel = say(isRemoved ? "removed" : "remove");
-  for (const button of [resume, undo, remove]) button.value = entry.id;
-  row.classList.toggle("removed", isRemoved);
+  item.classList.toggle("removed", isRemoved);
   setText(title, name);
-  setText(details, sayFacts(say, state, entry));
+  setText(details, standing === "ended" ? say("ended") : sayFacts(say, state, entry));
   setText(undo, say("undo", name));
   undo.hidden = !isRemoved;
   setText(remove, removeLabel);
-  remove.hidden = countsForDate(entry);
+  remove.hidden = standing === "ended" || countsForDate(state.days, entry);
   remove.setAttribute("aria-label", `${removeLabel}: ${name}`);
   remove.setAttribute("aria-disabled", `${isRemoved}`);
 }
 
 /**
  * Today's game is on its own card.
+ * @param {State} state
+ */
+function listedRows({ screen, rows, days, today }) {
+  if (screen !== "start") return [];
+  const isTodays = (/** @type {Entry} */ entry) =>
+    entry.day === today && countsForDate(days, entry);
+  return rows.filter(({ entry }) => entry.size && !isTodays(entry));
+}
+
+/**
+ * Each game keeps its own item, so the focus never comes to rest on another game.
  * @param {Say} say
  * @param {State} state
  */
 function drawUnfinished(say, state) {
-  const { unfinished, removed = [] } = state;
-  const listed = unfinished.filter((entry) => entry.size && !isTodaysGame(state, entry));
-  const entries = [...listed, ...removed].sort(latestFirst);
-  element("unfinished").hidden = state.screen !== "start" || entries.length === 0;
-  const rows = setChildren(element("games"), entries.length, makeRow);
-  for (const [index, entry] of entries.entries()) drawRow(say, state, entry, rows[index]);
+  const rows = listedRows(state);
+  const list = element("games");
+  element("unfinished").hidden = rows.length === 0;
+  for (const item of list.querySelectorAll("li")) {
+    if (!rows.some(({ entry }) => entry.id === item.dataset.id)) item.remove();
+  }
+  const items = [...list.querySelectorAll("li")];
+  for (const [index, row] of rows.entries()) {
+    const { id } = row.entry;
+    const item = items.find(({ dataset }) => dataset.id === id) ?? makeItem(id);
+    if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
+    drawRow(say, state, row, item);
+  }
 }
 
 /**
@@ -159,5 +179,6 @@ export function drawCards(say, state) {
   drawMap(say, state);
   drawProof(state);
   setText(element("name-error"), state.nameError ? say(state.nameError) : "");
+  element("friend").hidden = !state.entry?.friendsToken;
   element("challenge").hidden = !state.entry?.seed;
 }

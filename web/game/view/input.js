@@ -1,15 +1,16 @@
 // Turns keys, touches and clicks into presses, and drops those that nobody meant.
 //
-// A press is heard once. Up, Down and Retry act on touchstart, because browsers send no click for
-// touches that overlap, as two thumbs' do. They cancel that event, so that no click follows it. All
-// else acts on click, which is also what a mouse, Enter and a screen reader send.
+// A finger acts as it lifts, and is heard once. A touch on Up, Down, Retry or a tile counts on touchend,
+// because browsers send no click for touches that overlap, as two thumbs' do. That event is cancelled, so
+// that no click follows it. All else acts on click, which is what a mouse, Enter and a screen reader send.
 //
 // A press within 300 ms of one that counted may be the second half of a double tap. This file drops it
 // if its control has only just come under the finger. turns.js drops it if it would step on a new tile.
 
-/** @import { Action } from "./client.js" */
-/** @import { Press } from "./turns.js" */
-import { element } from "./dom.js";
+/** @import { Action } from "../../common/client.js" */
+/** @import { Press } from "../rules/turns.js" */
+import { element } from "../../common/dom.js";
+import { actionOfKey } from "../rules/keys.js";
 
 /**
  * @typedef {object} Contact one press of a finger, a mouse button or a key
@@ -20,22 +21,24 @@ import { element } from "./dom.js";
  *
  * @typedef {object} Handlers
  * @property {(press: Press) => boolean} onPress it returns whether the press counted
+ * @property {() => void} onKey one of the game's keys has been pressed
  * @property {() => boolean} isSteering whether the keys are the game's rather than the page's
  */
 
 const DOUBLE_TAP_MS = 300;
 const SPOT_PIXELS = 40;
+const SWIPE_PIXELS = 24;
 const CONTROLS = "button, a, input, summary";
+const TOUCH_CONTROLS = "#U, #D, #R, .tile";
 
 /** @type {Action[]} each is also its button's id */
 const ACTIONS = ["U", "D", "R", "Q"];
 
-/** @type {Record<string, Action>} */
-const KEYS = { arrowup: "U", arrowdown: "D", u: "U", d: "D", r: "R", q: "Q" };
-const NOT_LATIN = /^(Process|Unidentified|[^\p{Script=Latin}\p{Script=Common}]+)$/u;
-
 /** @type {Contact[]} the latest presses that counted */
 let counted = [];
+
+/** @type {Map<number, {x: number, y: number}>} where each finger that may yet be a press came down */
+const fingers = new Map();
 
 /**
  * @param {Event} event
@@ -50,7 +53,9 @@ function contactOf(event, control, point) {
     places.set(each, `${x} ${y} ${width}`);
   }
   const spot = point && { x: point.clientX, y: point.clientY };
-  return { at: event.timeStamp, control, spot, places };
+  // WebKit on iOS is reported to give every key event a time of 0.
+  const at = event.timeStamp || performance.now();
+  return { at, control, spot, places };
 }
 
 /** @param {Contact} contact */
@@ -92,34 +97,17 @@ function offer({ onPress }, contact, press) {
 
 /**
  * @param {Handlers} handlers
- * @param {Action} action
+ * @param {Event} event
+ * @param {EventTarget | null} target
+ * @param {{clientX: number, clientY: number}} [point]
  */
-function listenToTouches(handlers, action) {
-  const button = element(action);
-  /** @param {TouchEvent} event */
-  function onTouch(event) {
-    // A touch that stops the page's scrolling cannot be cancelled. If it is a press, a click follows.
-    if (!event.cancelable) return;
-    event.preventDefault();
-    const contact = contactOf(event, button, event.changedTouches[0]);
-    if (!hasComeUnderFinger(contact)) offer(handlers, contact, { action });
-  }
-  button.addEventListener("touchstart", onTouch, { passive: false });
-}
-
-/**
- * This hears each click before the control's own listener does.
- * @param {Handlers} handlers
- * @param {MouseEvent} event
- */
-function onClick(handlers, event) {
-  if (!(event.target instanceof HTMLElement)) return;
-  const { side, tile } = event.target.dataset;
-  const control = side ? element(side) : event.target.closest(CONTROLS);
+function hear(handlers, event, target, point) {
+  if (!(target instanceof HTMLElement)) return;
+  const { side, tile } = target.dataset;
+  const control = side ? element(side) : target.closest(CONTROLS);
   if (!control) return;
 
-  const hasPointer = event.detail > 0;
-  const contact = contactOf(event, control, hasPointer ? event : undefined);
+  const contact = contactOf(event, control, point);
   const action = ACTIONS.find((id) => id === control.id);
   if (hasComeUnderFinger(contact)) {
     event.preventDefault();
@@ -131,15 +119,48 @@ function onClick(handlers, event) {
   }
 }
 
+/** @param {TouchEvent} event */
+function noteFingersDown({ changedTouches }) {
+  for (const { identifier, target, clientX, clientY } of changedTouches) {
+    const mayBePress = target instanceof Element && target.closest(TOUCH_CONTROLS) !== null;
+    if (mayBePress) fingers.set(identifier, { x: clientX, y: clientY });
+    else fingers.delete(identifier);
+  }
+}
+
+/** @param {TouchEvent} event */
+function forgetSwipes({ changedTouches }) {
+  for (const { identifier, clientX, clientY } of changedTouches) {
+    const down = fingers.get(identifier);
+    const hasTravelled = down && Math.hypot(clientX - down.x, clientY - down.y) > SWIPE_PIXELS;
+    if (hasTravelled) fingers.delete(identifier);
+  }
+}
+
 /**
- * A Latin layout is read by the letter. Any other is read by the position: Korean types ㅕ for U.
- * @param {KeyboardEvent} event
- * @returns {Action | undefined}
+ * @param {Handlers} handlers
+ * @param {TouchEvent} event
  */
-function actionOf({ key, code, ctrlKey, metaKey, altKey }) {
-  if (ctrlKey || metaKey || altKey) return undefined;
-  const name = NOT_LATIN.test(key) ? code.replace("Key", "") : key;
-  return KEYS[name.toLowerCase()];
+function onFingersLifted(handlers, event) {
+  forgetSwipes(event);
+  for (const touch of event.changedTouches) {
+    // A touch that the browser has taken for a scroll cannot be cancelled.
+    const isPress = fingers.has(touch.identifier) && event.cancelable;
+    fingers.delete(touch.identifier);
+    if (!isPress) continue;
+    event.preventDefault();
+    hear(handlers, event, touch.target, touch);
+  }
+}
+
+/**
+ * This hears each click before the control's own listener does.
+ * @param {Handlers} handlers
+ * @param {MouseEvent} event
+ */
+function onClick(handlers, event) {
+  const hasPointer = event.detail > 0;
+  hear(handlers, event, event.target, hasPointer ? event : undefined);
 }
 
 /**
@@ -149,19 +170,19 @@ function actionOf({ key, code, ctrlKey, metaKey, altKey }) {
 function onKey(handlers, event) {
   // A held Enter would click again and again.
   if (event.key === "Enter" && event.repeat) event.preventDefault();
-  if (!handlers.isSteering() || element("sheet").hasAttribute("open")) return;
-  const action = actionOf(event);
-  if (!action) return;
+  const action = actionOfKey(event);
+  if (!action || !handlers.isSteering()) return;
   // Even an arrow that makes no move must not scroll a fall or a result out of view.
   event.preventDefault();
+  handlers.onKey();
   if (!event.repeat) offer(handlers, contactOf(event, element(action)), { action });
 }
 
 /** @param {Handlers} handlers */
 export function listen(handlers) {
-  listenToTouches(handlers, "U");
-  listenToTouches(handlers, "D");
-  listenToTouches(handlers, "R");
+  document.addEventListener("touchstart", noteFingersDown, { passive: true });
+  document.addEventListener("touchmove", forgetSwipes, { passive: true });
+  document.addEventListener("touchend", (event) => onFingersLifted(handlers, event));
   document.addEventListener("click", (event) => onClick(handlers, event), { capture: true });
   document.addEventListener("keydown", (event) => onKey(handlers, event));
 }

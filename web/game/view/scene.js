@@ -1,8 +1,8 @@
 // Draws the bridge and the player on it. Each look has a mark as well as a colour.
 
-/** @import { State } from "./state.js" */
-import { element, setChildren, setText } from "./dom.js";
-import { shownGame } from "./turns.js";
+/** @import { State } from "../state.js" */
+import { element, setChildren, setText } from "../../common/dom.js";
+import { shownGame } from "../rules/turns.js";
 
 const SIDES = ["U", "D"];
 

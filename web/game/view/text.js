@@ -1,300 +1,45 @@
-// Every word on the page. {0}, {1} and {2} are filled in.
+// The page's languages.
 
-const en = {
-  title: "Cross the Bridge",
-  api: "Build on the API",
-  welcome: "Which side holds?",
-  rules:
-    "One side of each tile holds. A fall sends you back to tile 1. Cross in as few attempts as you can.",
-  length: "Length",
-  tiles: "{0} tiles",
-  start: "Start",
-  continue: "Continue",
-  up: "Up",
-  down: "Down",
-  retry: "Retry",
-  quit: "Quit",
-  again: "Play again",
-  home: "Home",
-  U: "upper",
-  D: "lower",
-
-  opening: "One moment…",
-  playing: "Tile {0} of {1}",
-  progress: "Attempt {0}: {1} of {2} crossed",
-  upOrDown: "Up or down?",
-  sideHeld: "The {0} side held.",
-  fell: "✕ You fell!",
-  sideBroke: "The {0} side of tile {1} broke.",
-  retryOrQuit: "Retry the same bridge, or quit.",
-  quitIsFinal: "Quitting is this date’s result.",
-  quitEndsStreak: "Quitting ends your streak.",
-  won: "★ Success!",
-  wonAdvice: "You crossed all {0} tiles in {1}.",
-  gaveUp: "Failure, this time",
-  gaveUpAdvice: "You stopped after {0}. The dots show the way across.",
-  stoppedAfter: "You stopped after {0}.",
-  oneAttempt: "1 attempt",
-  attempts: "{0} attempts",
-  successIn: "Success in {0}",
-  failureAfter: "Failure after {0}",
-  way: "The way across: {0}.",
-  scene: "A bridge of {0} tiles, {1} crossed",
-  mapTitle: "This attempt, as text",
-  legend: "The upper row, then the lower. O held, and X broke.",
-  noSteps: "no steps yet",
-  held: "{0} held",
-  broke: "{0} broke",
-
-  proven: "✓ Checked: this bridge was fixed before your first step.",
-  disproven: "✕ This bridge does not match the one that the server promised.",
-  unchecked: "This page can check the bridge only over HTTPS. See below to do it yourself.",
-  byHand: "Check the bridge yourself",
-  run: "Run this:",
-  expect: "It should print the commitment from the start:",
-
-  unfinished: "Unfinished games",
-  keeping: "A game expires if it is left too long. Each move keeps it longer.",
-  keptUntil: "kept until {0}",
-  expired: "expired",
-  remove: "Remove",
-  removed: "Removed",
-  undo: "Undo: {0}",
-  hasExpired: "A game that you had left has expired.",
-  hadEnded: "A game that you had left is over: {0}.",
-  startedAfresh: "Your earlier game on this bridge has expired, so this is a new one.",
-  daily: "Today’s bridge",
-  dailyAdvice: "Ten tiles, the same for everyone today.",
-  playToday: "Play today’s bridge",
-  continueToday: "Continue today’s bridge",
-  shareToday: "Share today’s result",
-  nextBridge: "The next bridge opens in {0}.",
-  streak: "Streak",
-  best: "Best streak",
-  played: "Played",
-  wins: "Won",
-  fewest: "Fewest attempts",
-  byName: "Open a bridge by its name",
-  nameAdvice: "Everyone who types the same name and picks the same length gets the same bridge.",
-  open: "Open",
-  badName: "A name has 1 to 64 visible characters.",
-
-  share: "Share",
-  challenge: "Challenge a friend",
-  challengeText: "Can you cross my bridge of {0} tiles?",
-  invited: "A challenge!",
-  invitedAdvice: "Cross the same {0} tiles as your friend. Only one side of each holds.",
-  randomBridge: "A bridge of {0} tiles",
-  namedBridge: "Bridge “{0}”",
-  datedBridge: "Bridge of {0}",
-  replay: "Replay",
-  namedAdvice: "It has {0} tiles, the same for everyone with this name and length.",
-  todayAdvice: "Your first result counts for today, and quitting ends your streak.",
-  futureAdvice: "That date is still to come here. Your first result will count for it.",
-  pastAdvice: "That date has passed, so a game begun now does not count for your streak.",
-  replayAdvice: "You have finished this bridge. A replay does not change your result.",
-  watchedAdvice: "You have watched this bridge, so your game on it is a replay.",
-  copied: "Copied. Paste it anywhere.",
-  copyThis: "This browser would not copy. Copy the selected text yourself.",
-  shareTitle: "Send this, or copy it.",
-  send: "Send…",
-  copy: "Copy",
-  close: "Close",
-  watchMe: "Watch me",
-  spoiler: "Watchers cannot play your game, but they see the way across.",
-  watchText: "Watch me cross the bridge. This link shows the way across.",
-  warned: "Watch a game live",
-  warnedAdvice: "This shows the way across, so your own game on this bridge would be a replay.",
-  warnedOfAnyBridge:
-    "This shows the way across a bridge, perhaps today’s. Your own game on it would be a replay.",
-  playFirst: "Play it first",
-  watch: "Watch",
-  live: "Watching live",
-  theyFell: "✕ The player fell!",
-  theyWon: "The player crossed in {0}.",
-  theyQuit: "The player stopped after {0}. The dots show the way across.",
-  unwatchable: "Nothing to watch",
-
-  slow: "The server is slow to answer.",
-  reconnecting: "Reconnecting.",
-  unavailable: "The server is not available.",
-  resend: "Try now",
-  resendIn: "Next try in {0} s.",
-  resending: "Trying…",
-  triedAt: "Tried at {0}. No answer yet.",
-  rate_limited: "Too many new games from your network.",
-  server_full: "The server is full.",
-  tryIn: "Try again in {0} s.",
-  tryNow: "You can try again now.",
-  caughtUp: "The game had moved on. You are now up to date.",
-  wentBack: "The server has gone back to an earlier move. Carry on from here.",
-  refused: "The server refused that. Try again, or start a new game.",
-  unsaved: "Not saved: this browser’s storage is full or blocked.",
-  damaged: "That link is damaged. Ask for it again, or start your own game.",
-  linkLacksName: "That link has no bridge’s name, such as seed=monday.",
-  linkHasBadName: "The name in that link is damaged, or longer than 64 characters.",
-  linkLacksSize: "That link has no length, such as size=8. It may have been cut short.",
-  linkHasBadSize: "The length in that link must be from 3 to 20. It may have been cut short.",
-  otherBridge: "This is not your friend’s bridge: the link or the server has changed.",
-  gone: "This game is gone",
-  goneAdvice: "It has expired, or has been deleted.",
-  goneWhileWatched: "This game is gone. It has expired or been deleted.",
-  neverSeen: "This game is gone, or its link is damaged.",
-};
-
-/** @type {typeof en} */
-const ko = {
-  title: "다리 건너기",
-  api: "API로 만들어 보기 (영문)",
-  welcome: "어느 쪽이 안전할까요?",
-  rules:
-    "칸마다 한쪽만 안전합니다. 떨어지면 1번 칸부터 다시 건넙니다. 되도록 적은 시도로 건너 보세요.",
-  length: "다리 길이",
-  tiles: "{0}칸",
-  start: "시작",
-  continue: "이어 하기",
-  up: "위",
-  down: "아래",
-  retry: "재시도",
-  quit: "종료",
-  again: "한 판 더",
-  home: "처음으로",
-  U: "위",
-  D: "아래",
-
-  opening: "잠시만요…",
-  playing: "{1}칸 중 {0}번째",
-  progress: "{0}번째 시도, {2}칸 중 {1}칸 건넘",
-  upOrDown: "위일까요, 아래일까요?",
-  sideHeld: "{0}쪽은 안전했습니다.",
-  fell: "✕ 떨어졌습니다!",
-  sideBroke: "{1}번째 칸의 {0}쪽이 깨졌습니다.",
-  retryOrQuit: "같은 다리에 다시 도전할까요?",
-  quitIsFinal: "종료하면 이 날짜는 실패로 남습니다.",
-  quitEndsStreak: "종료하면 연속 성공이 끊깁니다.",
-  won: "★ 성공!",
-  wonAdvice: "{1} 만에 {0}칸을 모두 건넜습니다.",
-  gaveUp: "이번에는 실패",
-  gaveUpAdvice: "{0} 도전하고 멈췄습니다. 점이 찍힌 쪽이 안전한 길입니다.",
-  stoppedAfter: "{0} 도전하고 멈췄습니다.",
-  oneAttempt: "한 번",
-  attempts: "{0}번",
-  successIn: "{0} 만에 성공",
-  failureAfter: "{0} 도전하고 실패",
-  way: "안전한 길: {0}.",
-  scene: "{0}칸짜리 다리, {1}칸 건넘",
-  mapTitle: "이번 시도를 글자로 보기",
-  legend: "윗줄은 위쪽, 아랫줄은 아래쪽입니다. O는 안전, X는 깨진 칸입니다.",
-  noSteps: "아직 이동하지 않음",
-  held: "{0} 안전",
-  broke: "{0} 깨짐",
-
-  proven: "✓ 확인 완료: 첫걸음 전에 정해진 그 다리입니다.",
-  disproven: "✕ 서버가 처음에 약속한 다리와 다릅니다.",
-  unchecked: "자동 확인은 HTTPS에서만 됩니다. 아래에서 직접 확인하세요.",
-  byHand: "다리 직접 확인하기",
-  run: "다음 명령을 실행하세요:",
-  expect: "시작할 때 받은 이 값이 나와야 합니다:",
-
-  unfinished: "진행 중인 게임",
-  keeping: "오래 두면 게임이 만료됩니다. 이동할 때마다 보관 기한이 늘어납니다.",
-  keptUntil: "{0}까지 보관",
-  expired: "만료됨",
-  remove: "지우기",
-  removed: "지움",
-  undo: "되돌리기: {0}",
-  hasExpired: "진행 중이던 게임이 만료되었습니다.",
-  hadEnded: "진행 중이던 게임이 끝났습니다: {0}.",
-  startedAfresh: "이 다리의 이전 게임이 만료되어 새로 시작합니다.",
-  daily: "오늘의 다리",
-  dailyAdvice: "오늘은 모두가 같은 10칸을 건넙니다.",
-  playToday: "오늘의 다리 건너기",
-  continueToday: "오늘의 다리 이어 하기",
-  shareToday: "오늘의 결과 공유",
-  nextBridge: "다음 다리까지 {0} 남았습니다.",
-  streak: "연속 성공",
-  best: "최고 연속",
-  played: "도전",
-  wins: "성공",
-  fewest: "최소 시도",
-  byName: "이름으로 다리 열기",
-  nameAdvice: "같은 이름과 같은 길이를 고르면 모두 같은 다리를 건넙니다.",
-  open: "열기",
-  badName: "이름은 눈에 보이는 글자 1~64자여야 합니다.",
-
-  share: "결과 공유",
-  challenge: "친구에게 도전장",
-  challengeText: "내가 도전한 {0}칸 다리, 건널 수 있을까요?",
-  invited: "도전장이 왔습니다!",
-  invitedAdvice: "친구와 같은 {0}칸 다리입니다. 칸마다 한쪽만 안전합니다.",
-  randomBridge: "{0}칸 다리",
-  namedBridge: "“{0}” 다리",
-  datedBridge: "{0}의 다리",
-  replay: "다시 건너기",
-  namedAdvice: "{0}칸입니다. 이름과 길이가 같으면 모두 같은 다리입니다.",
-  todayAdvice: "첫 결과가 오늘의 기록이 되고, 종료하면 연속 성공이 끊깁니다.",
-  futureAdvice: "아직 오지 않은 날짜입니다. 첫 결과가 그날의 기록이 됩니다.",
-  pastAdvice: "지난 날짜라서 지금 시작하면 연속 성공에 들어가지 않습니다.",
-  replayAdvice: "이미 끝낸 다리입니다. 다시 건너도 기록은 바뀌지 않습니다.",
-  watchedAdvice: "이미 관전한 다리라서 건너도 기록에 들어가지 않습니다.",
-  copied: "복사했습니다. 원하는 곳에 붙여 넣으세요.",
-  copyThis: "브라우저가 복사를 막았습니다. 선택된 내용을 직접 복사하세요.",
-  shareTitle: "보내거나 복사하세요.",
-  send: "보내기…",
-  copy: "복사",
-  close: "닫기",
-  watchMe: "관전 링크",
-  spoiler: "관전자는 게임을 조작할 수 없지만, 안전한 길은 보게 됩니다.",
-  watchText: "다리 건너는 모습을 구경하세요. 이 링크를 열면 안전한 길이 보입니다.",
-  warned: "실시간 관전",
-  warnedAdvice: "안전한 길이 보입니다. 관전한 다리는 건너도 기록에 들어가지 않습니다.",
-  warnedOfAnyBridge:
-    "안전한 길이 보이며, 오늘의 다리일 수도 있습니다. 관전한 다리는 건너도 기록에 들어가지 않습니다.",
-  playFirst: "먼저 건너기",
-  watch: "관전하기",
-  live: "실시간 관전 중",
-  theyFell: "✕ 떨어졌습니다!",
-  theyWon: "플레이어가 {0} 만에 건넜습니다.",
-  theyQuit: "플레이어가 {0} 도전하고 멈췄습니다. 점이 안전한 길입니다.",
-  unwatchable: "관전할 수 없습니다",
-
-  slow: "서버 응답이 늦습니다.",
-  reconnecting: "다시 연결하는 중입니다.",
-  unavailable: "서버를 쓸 수 없습니다.",
-  resend: "지금 시도",
-  resendIn: "{0}초 뒤 다시 시도합니다.",
-  resending: "시도하는 중…",
-  triedAt: "{0}에 시도했지만 응답이 없습니다.",
-  rate_limited: "이 네트워크에서 만든 게임이 너무 많습니다.",
-  server_full: "서버가 가득 찼습니다.",
-  tryIn: "{0}초 뒤에 다시 해 보세요.",
-  tryNow: "이제 다시 해 보세요.",
-  caughtUp: "게임이 더 진행되어 있어 최신 상태로 맞췄습니다.",
-  wentBack: "서버가 이전 상태로 돌아갔습니다. 여기서부터 이어 하세요.",
-  refused: "서버가 요청을 거절했습니다. 다시 시도하거나 새 게임을 시작하세요.",
-  unsaved: "저장되지 않음: 브라우저 저장 공간이 가득 찼거나 막혀 있습니다.",
-  damaged: "링크가 손상되었습니다. 다시 받거나 새 게임을 시작하세요.",
-  linkLacksName: "링크에 다리 이름(예: seed=monday)이 없습니다.",
-  linkHasBadName: "링크의 다리 이름이 손상되었거나 64자를 넘습니다.",
-  linkLacksSize: "링크에 다리 길이(예: size=8)가 없습니다. 잘렸을 수 있습니다.",
-  linkHasBadSize: "링크의 다리 길이는 3~20이어야 합니다. 잘렸을 수 있습니다.",
-  otherBridge: "친구의 다리와 다릅니다. 링크나 서버가 바뀌었습니다.",
-  gone: "게임이 사라졌습니다",
-  goneAdvice: "만료되었거나 삭제되었습니다.",
-  goneWhileWatched: "게임이 만료되었거나 삭제되었습니다.",
-  neverSeen: "게임이 사라졌거나 링크가 손상되었습니다.",
-};
+import { en } from "./words/en.js";
+import { ko } from "./words/ko.js";
 
 /**
- * @typedef {"en" | "ko"} Language
+ * @typedef {keyof typeof LANGUAGES} Language
  * @typedef {keyof typeof en} Key
  * @typedef {(key: Key, ...values: (string | number)[]) => string} Say
  */
 
-/** @returns {Language} whichever of the two the browser ranks first */
-export function browserLanguage() {
-  const first = navigator.languages.find((tag) => /^(en|ko)\b/i.test(tag));
-  return first?.toLowerCase().startsWith("ko") ? "ko" : "en";
+/**
+ * A language that is added here is offered. The first is for a browser that asks for none of them.
+ * @satisfies {Record<string, {name: string, words: typeof en}>}
+ */
+export const LANGUAGES = {
+  en: { name: "English", words: en },
+  ko: { name: "한국어", words: ko },
+};
+
+const CODES = /** @type {Language[]} */ (Object.keys(LANGUAGES));
+
+/**
+ * @param {string[]} tags such as ko-KR, the most wanted first
+ * @returns {Language}
+ */
+export function chooseLanguage(tags) {
+  for (const tag of tags) {
+    const [wanted] = tag.toLowerCase().split("-");
+    const language = CODES.find((code) => code === wanted);
+    if (language) return language;
+  }
+  return CODES[0];
+}
+
+/**
+ * The page has one button, which goes round the languages.
+ * @param {Language} language
+ */
+export function languageAfter(language) {
+  const next = CODES.indexOf(language) + 1;
+  return CODES[next % CODES.length];
 }
 
 /**
@@ -302,6 +47,6 @@ export function browserLanguage() {
  * @returns {Say}
  */
 export function speaker(language) {
-  const words = language === "ko" ? ko : en;
+  const { words } = LANGUAGES[language];
   return (key, ...values) => words[key].replace(/\{(\d)\}/g, (_, index) => `${values[index]}`);
 }

@@ -1,14 +1,23 @@
-// Makes the page show the state. This file draws the stage and the dialog.
+// Makes the page show the state. This file draws the stage.
 
-/** @import { Phase, State } from "./state.js" */
+/** @import { Phase, State } from "../state.js" */
 /** @import { Key, Language, Say } from "./text.js" */
+import { element, inputElement, setText } from "../../common/dom.js";
+import { countCrossed, counts, shownGame } from "../rules/turns.js";
+import { gameToContinue, leadsToToday, phaseOf } from "../state.js";
 import { drawCards, drawNextBridge } from "./cards.js";
-import { element, inputElement, setText } from "./dom.js";
+import { drawDialog } from "./dialog.js";
 import { drawScene } from "./scene.js";
-import { gameToContinue, leadsToToday, phaseOf } from "./state.js";
-import { speaker } from "./text.js";
-import { countCrossed, counts, shownGame } from "./turns.js";
-import { sayBanner, sayCountdown, sayNotice, sayRemarks, sayStatus, sayWhich } from "./wording.js";
+import { LANGUAGES, languageAfter, speaker } from "./text.js";
+import {
+  sayBanner,
+  sayCountdown,
+  sayNotice,
+  sayReloadAdvice,
+  sayRemarks,
+  sayStatus,
+  sayWhich,
+} from "./wording.js";
 
 /** @type {State | undefined} the state that was drawn last */
 let drawn;
@@ -23,8 +32,9 @@ function drawLabels(say, language) {
     const key = /** @type {Key} */ (label.getAttribute("data-text"));
     setText(label, say(key));
   }
-  element("language").lang = language === "ko" ? "en" : "ko";
-  setText(element("language"), language === "ko" ? "English" : "한국어");
+  const offered = languageAfter(language);
+  element("language").lang = offered;
+  setText(element("language"), LANGUAGES[offered].name);
 }
 
 /**
@@ -39,6 +49,7 @@ function showPartsOfPhase(state, phase) {
   element("unloaded").hidden = true;
   element("stage").hidden = false;
   element("cards").hidden = false;
+  element("home").hidden = phase === "start";
   for (const part of document.querySelectorAll("[data-on]")) {
     part.toggleAttribute("hidden", !part.matches(`[data-on~=${phase}]`));
   }
@@ -61,13 +72,12 @@ function sayWayAcross(say, { game }) {
  */
 function drawBanner(say, state) {
   const { headline, advice } = sayBanner(say, state);
-  const hasNotice = state.notice !== undefined || Boolean(state.news?.length);
+  const hasNotice = Boolean(state.notice || state.replacesExpired || state.endedWhileAway?.length);
   setText(element("which"), sayWhich(say, state));
   setText(element("headline"), headline);
   setText(element("advice"), advice);
   setText(element("way"), sayWayAcross(say, state));
   setText(element("remarks"), sayRemarks(say, state));
-  setText(element("message"), sayNotice(say, state));
   element("banner").classList.toggle("noticed", hasNotice);
   element("resend").hidden = !state.notice?.isWait;
 }
@@ -101,22 +111,6 @@ function drawControls(say, state) {
 }
 
 /**
- * @param {Say} say
- * @param {State} state
- */
-function drawDialog(say, { sharing }) {
-  const dialog = /** @type {HTMLDialogElement} */ (element("sheet"));
-  if (!sharing) {
-    dialog.close();
-    return;
-  }
-  setText(element("sheet-title"), say(sharing.title));
-  setText(element("shared"), sharing.text);
-  element("send").hidden = !navigator.share;
-  if (!dialog.open) dialog.showModal();
-}
-
-/**
  * The focus never goes to a button, where a second Enter would press it.
  * @param {Phase} phase
  */
@@ -142,27 +136,20 @@ function moveFocus(focused, phase) {
 }
 
 /**
- * Only a press leads to another screen, or changes a game's. A watcher's screen changes by itself.
+ * A key, a new screen or a new notice brings the stage back, and the focus with it. A touch does not,
+ * since what it touched is in view, and the page must not move under a finger.
  * @param {State} state
  */
-function hasPressChangedStage(state) {
-  if (state.screen !== drawn?.screen) return true;
-  if (state.screen !== "game") return false;
-  const hasNewNotice = state.notice !== undefined && drawn.notice === undefined;
-  return hasNewNotice || state.queue !== drawn.queue || state.isGone !== drawn.isGone;
+export function bringStageBack(state) {
+  const isScrolledAway = element("banner").getBoundingClientRect().top < 0;
+  if (isScrolledAway) scrollTo(0, 0);
+  if (document.activeElement?.closest("#cards, footer")) focusStage(phaseOf(state));
 }
 
-/**
- * What a press changes is in view. Nothing else scrolls the page.
- * @param {State} state
- * @param {Phase} phase
- */
-function bringStageBack(state, phase) {
-  if (!hasPressChangedStage(state)) return;
-  const isScrolledAway = element("banner").getBoundingClientRect().top < 0;
-  if (!isScrolledAway) return;
-  scrollTo(0, 0);
-  if (element("cards").contains(document.activeElement)) focusStage(phase);
+/** @param {State} state */
+function hasNewScreenOrNotice({ screenNumber, isGone, notice }) {
+  if (screenNumber !== drawn?.screenNumber || isGone !== drawn.isGone) return true;
+  return notice !== undefined && notice.key !== drawn.notice?.key;
 }
 
 /**
@@ -172,6 +159,8 @@ function bringStageBack(state, phase) {
  */
 export function drawCountdowns(state) {
   const say = speaker(state.language);
+  const message = `${sayNotice(say, state)} ${sayReloadAdvice(say, state)}`;
+  setText(element("message"), message.trim());
   setText(element("countdown"), sayCountdown(say, state));
   drawNextBridge(say, state);
 }
@@ -195,6 +184,6 @@ export function render(state) {
   drawCountdowns(state);
   drawDialog(say, state);
   moveFocus(focused, phase);
-  bringStageBack(state, phase);
+  if (hasNewScreenOrNotice(state)) bringStageBack(state);
   drawn = state;
 }

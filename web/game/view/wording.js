@@ -1,16 +1,18 @@
-// Chooses the words for a state. text.js has the words themselves.
+// Chooses the words for a state. The words themselves are in the folder words.
 
-/** @import { Seeded } from "./bridges.js" */
-/** @import { Game } from "./client.js" */
-/** @import { Entry } from "./saved.js" */
-/** @import { State } from "./state.js" */
-/** @import { Say } from "./text.js" */
-import { dateOf, kindOf } from "./bridges.js";
-import { countsForDate, statistics } from "./daily.js";
-import { phaseOf } from "./state.js";
-import { countCrossed, shownGame } from "./turns.js";
+/** @import { Game } from "../../common/client.js" */
+/** @import { Seeded } from "../rules/bridges.js" */
+/** @import { Entry } from "../rules/entries.js" */
+/** @import { State } from "../state.js" */
+/** @import { Key, Say } from "./text.js" */
+import { dateOf, isRandom } from "../rules/bridges.js";
+import { countsForDate, gameBegunFor, resultFor, wouldQuitEndStreak } from "../rules/daily.js";
+import { countCrossed, shownGame } from "../rules/turns.js";
+import { phaseOf } from "../state.js";
 
 /** @typedef {{headline: string, advice: string}} Banner */
+
+const LONG_WAIT_MS = 30000;
 
 /**
  * @param {Say} say
@@ -30,53 +32,77 @@ export function sayResult(say, { status, attempts }) {
 }
 
 /**
+ * This is for a reader who may be on another day, so a daily bridge goes by its date.
+ * @param {Say} say
+ * @param {Seeded} bridge
+ */
+export function sayBridgeOnAnyDay(say, bridge) {
+  const date = dateOf(bridge);
+  if (date) return say("datedBridge", date);
+  if (isRandom(bridge)) return say("randomBridge", bridge.size);
+  return say("namedBridge", bridge.seed ?? "");
+}
+
+/**
  * @param {Say} say
  * @param {Seeded} bridge
  * @param {string} today
  */
 export function sayBridge(say, bridge, today) {
-  const kind = kindOf(bridge, today);
-  if (kind === "today") return say("daily");
-  if (kind === "named") return say("namedBridge", bridge.seed ?? "");
-  if (kind === "random") return say("randomBridge", bridge.size);
-  return say("datedBridge", dateOf(bridge) ?? "");
+  return dateOf(bridge) === today ? say("daily") : sayBridgeOnAnyDay(say, bridge);
 }
 
 /**
  * The line above the headline, which says which bridge this is.
  * @param {Say} say
  * @param {State} state
+ * @returns {string}
  */
 export function sayWhich(say, { screen, bridge, entry, today }) {
-  const isWatcher = screen === "warned" || screen === "watching";
-  if (isWatcher && bridge) return sayBridge(say, bridge, today);
-  if (screen !== "game" || !entry) return "";
-  const parts = [];
-  if (entry.isReplay) parts.push(say("replay"));
-  if (kindOf(entry, today) !== "random") parts.push(sayBridge(say, entry, today));
-  return parts.join(" · ");
+  switch (screen) {
+    case "start":
+    case "invited":
+      return "";
+    case "warned":
+    case "watching":
+      return bridge ? sayBridge(say, bridge, today) : "";
+    case "game": {
+      const parts = [];
+      if (entry?.isReplay) parts.push(say("replay"));
+      if (entry && !isRandom(entry)) parts.push(sayBridge(say, entry, today));
+      return parts.join(" · ");
+    }
+  }
+}
+
+/**
+ * @param {State} state
+ * @param {string} date
+ * @returns {Key} what a game on that date's bridge would mean
+ */
+function adviceForDate(state, date) {
+  if (resultFor(state, date)) return "replayAdvice";
+  if (gameBegunFor(state, date)) return "begunAdvice";
+  if (date < state.today) return "pastAdvice";
+  if (state.watchedDays.includes(date)) return "watchedAdvice";
+  return date === state.today ? "todayAdvice" : "futureAdvice";
 }
 
 /**
  * @param {Say} say
  * @param {State} state
- * @param {Seeded} bridge
  * @returns {Banner}
  */
-function invitationBanner(say, { today, days, watchedDays }, bridge) {
-  const kind = kindOf(bridge, today);
-  if (kind === "random") {
+function invitationBanner(say, state) {
+  const { bridge = { size: state.size }, today } = state;
+  if (isRandom(bridge)) {
     return { headline: say("invited"), advice: say("invitedAdvice", bridge.size) };
   }
-  const headline = sayBridge(say, bridge, today);
-  if (kind === "named") return { headline, advice: say("namedAdvice", bridge.size) };
-  if (days.some(({ day }) => day === dateOf(bridge))) {
-    return { headline, advice: say("replayAdvice") };
-  }
-  if (watchedDays.some((day) => day === dateOf(bridge))) {
-    return { headline, advice: say("watchedAdvice") };
-  }
-  return { headline, advice: say(`${kind}Advice`) };
+  const date = dateOf(bridge);
+  return {
+    headline: sayBridge(say, bridge, today),
+    advice: date ? say(adviceForDate(state, date)) : say("namedAdvice", bridge.size),
+  };
 }
 
 /**
@@ -101,9 +127,9 @@ function sayLastStep(say, { steps }) {
  * @param {State} state
  */
 function sayChoiceAfterFall(say, state) {
-  if (!state.entry || !countsForDate(state.entry)) return say("retryOrQuit");
-  const { streak } = statistics(state);
-  return say(streak > 0 ? "quitEndsStreak" : "quitIsFinal");
+  const { entry, days } = state;
+  if (!entry || !countsForDate(days, entry)) return say("retryOrQuit");
+  return say(wouldQuitEndStreak(state, entry) ? "quitEndsStreak" : "quitIsFinal");
 }
 
 /**
@@ -124,12 +150,24 @@ function playerBanner(say, state, game) {
         headline: say("fell"),
         advice: `${sayFall(say, game)} ${sayChoiceAfterFall(say, state)}`,
       };
-    default:
+    case "playing":
       return {
         headline: say("playing", game.steps.length + 1, game.size),
         advice: `${sayLastStep(say, game)} ${say("upOrDown")}`.trim(),
       };
   }
+}
+
+/**
+ * A watcher may skip states, and so may not have seen the fall itself.
+ * @param {Say} say
+ * @param {Game} game
+ */
+function sayLastFall(say, { attempts, falls = [] }) {
+  const attempt = attempts - 1;
+  if (attempt === 0) return "";
+  const tile = falls[attempt - 1];
+  return tile ? say("lastFall", attempt, tile) : say("earlierFall", attempt);
 }
 
 /**
@@ -146,10 +184,10 @@ function watcherBanner(say, game) {
       return { headline: say("gaveUp"), advice: say("theyQuit", attempts) };
     case "fell":
       return { headline: say("theyFell"), advice: sayFall(say, game) };
-    default:
+    case "playing":
       return {
         headline: say("playing", game.steps.length + 1, game.size),
-        advice: sayLastStep(say, game),
+        advice: `${sayLastFall(say, game)} ${sayLastStep(say, game)}`.trim(),
       };
   }
 }
@@ -172,19 +210,32 @@ function resultBanner(say, { status, size, attempts }) {
  * @returns {Banner}
  */
 export function sayBanner(say, state) {
-  const { bridge, token, entry } = state;
+  const { bridge, entry } = state;
   const { game } = shownGame(state);
-  const phase = phaseOf(state);
-  if (phase === "start") return { headline: say("welcome"), advice: say("rules") };
-  if (phase === "invited" && bridge) return invitationBanner(say, state, bridge);
-  if (phase === "warned") {
-    return { headline: say("warned"), advice: say(bridge ? "warnedAdvice" : "warnedOfAnyBridge") };
+  const opening = { headline: say("opening"), advice: "" };
+  switch (phaseOf(state)) {
+    case "start":
+      return { headline: say("welcome"), advice: say("rules") };
+    case "invited":
+      return invitationBanner(say, state);
+    case "opening":
+      return opening;
+    case "playing":
+    case "fell":
+    case "over":
+      if (game) return playerBanner(say, state, game);
+      return entry ? resultBanner(say, entry) : opening;
+    case "gone":
+      return { headline: say("gone"), advice: say("goneAdvice") };
+    case "warned":
+      return {
+        headline: say("warned"),
+        advice: say(bridge ? "warnedAdvice" : "warnedOfAnyBridge"),
+      };
+    case "watching":
+      if (state.hasWatchFailed) return { headline: say("unwatchable"), advice: "" };
+      return game ? watcherBanner(say, game) : opening;
   }
-  if (phase === "gone") return { headline: say("gone"), advice: say("goneAdvice") };
-  if (phase === "watching" && !token) return { headline: say("unwatchable"), advice: "" };
-  if (!game && entry) return resultBanner(say, entry);
-  if (!game) return { headline: say("opening"), advice: "" };
-  return phase === "watching" ? watcherBanner(say, game) : playerBanner(say, state, game);
 }
 
 /**
@@ -193,11 +244,11 @@ export function sayBanner(say, state) {
  * @param {State} state
  */
 export function sayStatus(say, state) {
-  const { screen, token, notice, isGone } = state;
+  const { screen, notice, isGone } = state;
   const { game } = shownGame(state);
   if (!game || game.reveal || isGone) return "";
   const progress = say("progress", game.attempts, countCrossed(game), game.size);
-  const isLive = screen === "watching" && token && !notice;
+  const isLive = screen === "watching" && !notice;
   return isLive ? `${say("live")} · ${progress}` : progress;
 }
 
@@ -206,13 +257,13 @@ export function sayStatus(say, state) {
  * @param {Say} say
  * @param {State} state
  */
-export function sayRemarks(say, { screen, news = [], isUnsaved }) {
+export function sayRemarks(say, { endedWhileAway = [], replacesExpired, isUnsaved }) {
   const remarks = new Set();
-  for (const entry of news) {
-    if (screen === "game") remarks.add(say("startedAfresh"));
-    else if (entry.foundExpiredAt) remarks.add(say("hasExpired"));
+  for (const entry of endedWhileAway) {
+    if (entry.foundExpiredAt) remarks.add(say("hasExpired"));
     else remarks.add(say("hadEnded", sayResult(say, entry)));
   }
+  if (replacesExpired) remarks.add(say("startedAfresh"));
   if (isUnsaved) remarks.add(say("unsaved"));
   return [...remarks].join(" ");
 }
@@ -226,6 +277,17 @@ export function sayNotice(say, { notice, language }) {
   if (!notice.triedAt) return say(notice.key);
   const time = new Date(notice.triedAt).toLocaleTimeString(language, { hourCycle: "h23" });
   return say("triedAt", time);
+}
+
+/**
+ * A proxy whose sign-in has run out looks like a server that is away, and only a reload brings its
+ * form back. That is not the cause if our own server has said that it is unavailable.
+ * @param {Say} say
+ * @param {State} state
+ */
+export function sayReloadAdvice(say, { notice }) {
+  if (!notice?.since || notice.key === "unavailable") return "";
+  return Date.now() - notice.since >= LONG_WAIT_MS ? say("tryReload") : "";
 }
 
 /**
