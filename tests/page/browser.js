@@ -1,12 +1,11 @@
 // Chromium, and a page in it that fails its test on any script error or axe-core violation.
 // $SCREENSHOTS names a folder for pictures of every state that is audited.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { request } from "node:http";
 import { after } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { output, sleep, until } from "../support/tools.js";
+import { listen, output, sleep, until } from "../support/tools.js";
 
 // A name for loopback that the browser does not treat as a secure context.
 export const PLAIN_HOST = "plain.test";
@@ -29,10 +28,7 @@ export async function open(t, url, { prepare, ...options } = {}) {
   context.on("weberror", (error) => errors.push(error.error()));
   context.on("console", (message) => {
     // The browser itself reports each request that fails, as some here are made to.
-    // So does its guess at the style sheets' addresses, made before the page has mended its own.
-    const isFailedRequest = /^(Failed to load resource|Refused to apply style from)/.test(
-      message.text(),
-    );
+    const isFailedRequest = message.text().startsWith("Failed to load resource");
     if (message.type() === "error" && !isFailedRequest) errors.push(message.text());
   });
   t.after(async () => {
@@ -80,13 +76,7 @@ async function picture(page, name, subject) {
 
 async function pictureInOtherLanguage(page, name, subject) {
   if ((await page.locator("#stage").count()) === 0) return;
-  const switchLanguage = () =>
-    page.evaluate(async () => {
-      const { state, update } = await import(
-        new URL("state.js", document.querySelector("script[src]").src)
-      );
-      update({ language: state.language === "ko" ? "en" : "ko" });
-    });
+  const switchLanguage = () => page.$eval("#language", (button) => button.click());
   await switchLanguage();
   await picture(page, `${name}-switched`, subject);
   await switchLanguage();
@@ -95,11 +85,7 @@ async function pictureInOtherLanguage(page, name, subject) {
 export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor();
 
 /** The page's own state, for a test to wait on. */
-export const stateOf = (page) =>
-  page.evaluate(async () => {
-    const { state } = await import(new URL("state.js", document.querySelector("script[src]").src));
-    return state;
-  });
+export const stateOf = (page) => page.evaluate(() => window.bridgeState);
 
 /** Waits until no request of a game is under way, and returns the game. */
 export function settled(page) {
@@ -158,21 +144,17 @@ export async function centreOf(page, selector) {
   return [x + width / 2, y + height / 2];
 }
 
-/** A server of the test's own. Returns its address. */
-export async function listen(t, handler) {
-  const other = createServer(handler).listen(0, "127.0.0.1").unref();
-  await once(other, "listening");
-  t.after(() => {
-    other.close();
-    other.closeAllConnections();
-  });
-  return `http://127.0.0.1:${other.address().port}`;
-}
-
-/** Returns the address of the server's page under a proxy that strips the prefix /play. */
-export async function underPrefix(t, server) {
+/**
+ * Returns the address of the server's page under a proxy that strips the prefix /play. Given
+ * NAME:PASSWORD, the proxy asks for those, and `refused` gathers the paths that came without them.
+ */
+export async function underPrefix(t, server, signIn, refused = []) {
   const proxy = await listen(t, (incoming, outgoing) => {
     const { url, method, headers } = incoming;
+    if (signIn && headers.authorization !== `Basic ${btoa(signIn)}`) {
+      refused.push(url);
+      return outgoing.writeHead(401, { "WWW-Authenticate": 'Basic realm="school"' }).end();
+    }
     if (!url.startsWith("/play")) return outgoing.writeHead(404).end();
     const passOn = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
     const sent = request(server.url + url.replace(/^\/play\/?/, "/"), { method, headers }, passOn);
@@ -194,6 +176,7 @@ export async function sharedBy(page, button) {
   await page.waitForSelector("#sheet");
   const text = await page.textContent("#shared");
   await press(page, "#close");
+  await page.waitForFunction(() => history.state !== "dialog");
   return text;
 }
 

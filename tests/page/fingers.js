@@ -3,16 +3,39 @@
 import { sleep, until } from "../support/tools.js";
 import { centreOf, stateOf } from "./browser.js";
 
+/** Runs in the page. A tap ends either in a cancelled touchend or in a click. */
+function countTaps() {
+  window.tapsHeard = 0;
+  addEventListener("click", () => window.tapsHeard++, { capture: true });
+  function countIfCancelled(event) {
+    // The page's own listener comes after this one.
+    setTimeout(() => {
+      if (event.defaultPrevented) window.tapsHeard++;
+    });
+  }
+  addEventListener("touchend", countIfCancelled, { capture: true });
+}
+
 export class Fingers {
   now = Date.now() + 60000; // It starts ahead, so that no real click can seem to come later.
   #touching = new Map();
   #nextId = 0;
 
   static async on(page) {
+    await page.addInitScript(countTaps);
+    await page.evaluate(countTaps);
     return Object.assign(new Fingers(), {
       page,
       session: await page.context().newCDPSession(page),
     });
+  }
+
+  /** Runs the work, and then waits until the page has dealt with that many more taps. */
+  async untilHeard(taps, work) {
+    const heard = () => this.page.evaluate(() => window.tapsHeard);
+    const before = await heard();
+    await work();
+    await until(async () => (await heard()) === before + taps, `${taps} taps to be heard`);
   }
 
   #send(type, touchPoints, ms) {
@@ -41,6 +64,19 @@ export class Fingers {
 
   async tap(place, gapMs = 1000) {
     await this.up(await this.down(place, gapMs), 0);
+  }
+
+  /** Puts a finger down, drags it that far in ten steps, and lifts it. */
+  async swipe(place, [right, down]) {
+    const id = await this.down(place, 1000);
+    const finger = this.#touching.get(id);
+    for (let step = 0; step < 10; step++) {
+      finger.x += right / 10;
+      finger.y += down / 10;
+      this.now += 50;
+      await this.#send("touchMove", [finger], this.now);
+    }
+    await this.up(id, 300);
   }
 
   /** Taps those spots in real time, and does not wait for the page to take one before the next. */

@@ -1,8 +1,7 @@
-// Plays a whole game in Firefox and in WebKitGTK, with a fall, a reload and a shared result. It is
-// not part of the test suite. It needs geckodriver on the PATH, and Debian's firefox-esr,
-// webkit2gtk-driver, xvfb and xauth:
-//
-//     BUILD=build/release xvfb-run -a node tests/page/other-browsers.js
+// Plays a whole game in Firefox and in WebKitGTK, with a fall, a reload and a shared result.
+// Needs: firefox-esr WebKitWebDriver Xvfb --conda geckodriver
+// Slow.
+// Release build only.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import test from "node:test";
@@ -11,9 +10,14 @@ import { freePort, launch, sleep, until } from "../support/tools.js";
 
 const server = await startServer("memory");
 
+// Xvfb chooses a free display, and prints its number once it is ready.
+const screen = launch(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24"]);
+await until(() => screen.out.endsWith("\n"), "the display");
+const env = { ...process.env, DISPLAY: `:${screen.out.trim()}` };
+
 async function openSession(t, driver, capabilities) {
   const client = new Client(await freePort());
-  launch([driver, `--port=${client.port}`]);
+  launch([driver, `--port=${client.port}`], { env });
   await client.untilStatus("/status", 200);
   const call = async (method, path, body) => {
     const { status, json } = await client.send(method, path, body);
@@ -49,10 +53,11 @@ for (const [driver, capabilities] of Object.entries({
       ]);
       return command("/actions", { actions: [{ type: "key", id: "keys", actions: strokes }] });
     };
+    const bookmark = server.url.replace("//", "//class:secret@");
     const seed = "other-browsers";
     const way = await server.wayOf(seed, 6);
 
-    await command("/url", { url: `${server.url}/index.html/%23seed=${seed}&size=6` });
+    await command("/url", { url: `${bookmark}/index.html/%23seed=${seed}&size=6` });
     await click("start");
     for (const side of way.slice(0, 3)) await click(side);
     await click(way[3] === "U" ? "D" : "U");
@@ -75,5 +80,8 @@ for (const [driver, capabilities] of Object.entries({
     await click("share");
     await until(() => evaluate("document.querySelector('#sheet').open"));
     assert.match(await text("shared"), /\n🟩🟩🟩💥\n/);
+    await command("/back", {});
+    await until(() => evaluate("!document.querySelector('#sheet').open"));
+    assert.match(await text("headline"), /Success/);
   });
 }

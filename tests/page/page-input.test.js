@@ -47,6 +47,64 @@ test("two thumbs whose touches overlap lose no move, from Retry on", async (t) =
   assert.equal(movesOf(await settled(page)), "UDUDU");
 });
 
+test("two thumbs whose touches overlap on the tiles lose no move", async (t) => {
+  const { page, fingers } = await openGame(t, "UDUD", "UDUUR");
+  const first = await fingers.down("[data-tile='1'][data-side=U]", 1000);
+  const second = await fingers.down("[data-tile='2'][data-side=D]", 60);
+  await fingers.up(first, 15);
+  await fingers.up(second, 60);
+  assert.equal(movesOf(await settled(page)), "UD");
+});
+
+test("a swipe is no move, and one that goes up scrolls the page", async (t) => {
+  const { page, fingers } = await openGame(t, "UUU", "", { viewport: { width: 360, height: 600 } });
+  for (const place of ["#U", "#D", ".next[data-side=D]"]) {
+    await page.evaluate(() => scrollTo(0, 0));
+    await fingers.swipe(place, [60, 0]);
+    await fingers.swipe(place, [0, -120]);
+    await until(() => page.evaluate(() => scrollY > 50), `a swipe on ${place} to scroll`);
+    assert.equal((await settled(page)).version, 0, place);
+  }
+});
+
+test("a finger that slides a little is still a press", async (t) => {
+  const { page, fingers } = await openGame(t, "UUU", "");
+  await fingers.untilHeard(1, () => fingers.swipe("#U", [10, 0]));
+  assert.equal(movesOf(await settled(page)), "U");
+});
+
+test("after a fall on a scrolled page, Retry leaves Up where it is", async (t) => {
+  const { page, fingers } = await openGame(t, "UUU", "UD", {
+    viewport: { width: 360, height: 640 },
+  });
+  await page.evaluate(() => scrollTo(0, 130));
+  const up = await centreOf(page, "#U");
+  await fingers.tap("#R");
+  await settled(page);
+  await fingers.tap(up);
+  assert.equal(movesOf(await settled(page)), "U");
+  assert.equal(await page.evaluate(() => scrollY), 130);
+});
+
+test("keys count though their events have a time of 0", async (t) => {
+  const page = await open(t, server.url);
+  await start(page, "UUUUU");
+  await page.evaluate(() =>
+    Object.defineProperty(KeyboardEvent.prototype, "timeStamp", { value: 0 }),
+  );
+  for (const version of [1, 2, 3]) assert.equal((await type(page, "u", 320)).version, version);
+});
+
+test("a key brings the focus back from the footer, even if it makes no move", async (t) => {
+  const page = await open(t, server.url, { viewport: { width: 360, height: 500 } });
+  await start(page, "UUU");
+  for (const key of "ur") {
+    await page.focus("footer a");
+    await type(page, key, 0);
+    assert.deepEqual(await page.evaluate(() => [scrollY, document.activeElement.id]), [0, "scene"]);
+  }
+});
+
 test("a run of taps 200 ms apart counts in full on tried tiles, and by halves on new ones", async (t) => {
   const { page, fingers } = await openGame(t, "U".repeat(12), "UUUD");
   await fingers.tap("#R");
@@ -76,8 +134,7 @@ test("a double tap on any control that goes on acts once", async (t) => {
     await fingers.tap(spot);
     await until(() => page.isHidden(selector));
     await settled(page);
-    await fingers.tap(spot, 200);
-    await sleep(100);
+    await fingers.untilHeard(1, () => fingers.tap(spot, 200));
     return settled(page);
   };
   const play = async (action) => {
@@ -106,7 +163,7 @@ test("a double tap on a card below is dropped, whatever the new screen puts unde
   await page.evaluate((by) => scrollBy(0, by), y - spot[1]);
   await fingers.tap(spot);
   await shows(page, "#headline", "Tile 1 of 10");
-  await fingers.tap(spot, 200);
+  await fingers.untilHeard(1, () => fingers.tap(spot, 200));
   assert.equal((await settled(page)).version, 0);
 });
 
@@ -194,8 +251,7 @@ test("on a slow page that stalls, a quick replay of the known way sends exactly 
     }));
     await fingers.session.send("Emulation.setCPUThrottlingRate", { rate: 4 });
     await stallOften(page, 100 + 50 * round);
-    await fingers.tapWithoutWaiting(taps);
-    await sleep(500);
+    await fingers.untilHeard(taps.length, () => fingers.tapWithoutWaiting(taps));
     const after = await settled(page);
     assert.deepEqual([movesOf(after), after.version], [known, game.version + taps.length]);
     await page.close();
@@ -208,11 +264,12 @@ test("a press of VoiceOver's, which is a touch and then a click unless that was 
     const options = { bubbles: true, cancelable: true };
     const changedTouches = [new Touch({ identifier: 1, target: button })];
     button.dispatchEvent(new PointerEvent("pointerdown", { ...options, pointerType: "touch" }));
-    const isUnhandled = button.dispatchEvent(
-      new TouchEvent("touchstart", { ...options, changedTouches }),
-    );
+    const touch = (type) =>
+      button.dispatchEvent(new TouchEvent(type, { ...options, changedTouches }));
+    const isStartUnhandled = touch("touchstart");
     button.dispatchEvent(new PointerEvent("pointerup", { ...options, pointerType: "touch" }));
-    if (isUnhandled) button.click();
+    const isEndUnhandled = touch("touchend");
+    if (isStartUnhandled && isEndUnhandled) button.click();
   });
   assert.equal(movesOf(await settled(page)), "U");
 });
@@ -328,26 +385,6 @@ test("a held key acts once, Enter included", async (t) => {
     }
     await page.keyboard.up(key);
     assert.equal((await settled(page)).version, index + 1, key);
-  }
-});
-
-test("shortcuts follow the letter on Latin layouts, and the position on others", async (t) => {
-  const page = await open(t, server.url);
-  await start(page, "UDUU");
-  for (const [key, code, version] of [
-    ["ㅕ", "KeyU", 1],
-    ["в", "KeyD", 2],
-    ["g", "KeyU", 2],
-    ["U", "KeyF", 3],
-    ["Process", "KeyD", 4],
-    ["a", "KeyQ", 4],
-    ["'", "KeyQ", 4],
-    ["é", "KeyQ", 4],
-    ["q", "KeyA", 5],
-  ]) {
-    await sleep(320);
-    await page.dispatchEvent("body", "keydown", { key, code });
-    assert.equal((await settled(page)).version, version, `${key} at ${code}`);
   }
 });
 

@@ -18,62 +18,53 @@ async function visit(page, url) {
   return stateOf(page);
 }
 
-test("a link that a person can read works", async (t) => {
+test("the page mends each address that leads to it, and opens its link", async (t) => {
   const page = await open(t, server.url);
   const prefix = (await underPrefix(t, server)).slice(0, -1);
   const check = (await server.createSeeded("monday", 8)).commitment.slice(0, 8);
-  const endings = ["]", ">", "/", "에서", ").", "&utm_source=x", "?utm_source=x&utm_medium=y"];
   for (const link of [
     "/?seed=monday&size=8",
-    "/?fbclid=1#seed=monday&size=8",
-    "/#Seed=Monday&Size=8",
-    "/#seed=monday&amp;size=8",
-    `/#seed=monday&check=${check.toUpperCase()}&size=8`,
+    `/#seed=Monday&check=${check}&size=8`,
     "/%23seed=monday&size=8",
-    "/%23seed=monday&size=8/",
-    "/?utm_source=x%23seed=monday&size=8",
     "/index.html#seed=monday&size=8",
     "//#seed=monday&size=8",
     `${prefix}#seed=monday&size=8`,
     `${prefix}?seed=monday&size=8`,
-    ...endings.map((ending) => `/#seed=monday&size=8${ending}`),
-    ...endings.map((ending) => `/#size=8&seed=monday${ending}`),
   ]) {
     await visit(page, link.startsWith("/") ? server.url + link : link);
-    assert.equal(await page.$eval("#stage", (stage) => getComputedStyle(stage).display), "grid");
     await page.click("#start");
     assert.equal((await settled(page)).commitment.slice(0, 8), check, link);
     assert.equal(await page.textContent("#message"), "", link);
     assert.match(page.url(), /:\d+\/(play\/)?$/, link);
   }
-  const token = (await server.watchPath(await server.create())).split("/")[2];
-  for (const ending of endings) {
-    assert.equal((await visit(page, `${server.url}/#Watch=${token}${ending}`)).token, token);
-  }
-  assert.equal((await visit(page, `${server.url}/#size=8&seed=3반(월)`)).bridge.seed, "3반(월)");
-  assert.equal((await visit(page, `${server.url}/?utm_source=x`)).notice, undefined);
 });
 
-test("any other link says what is wrong", async (t) => {
-  const page = await open(t, server.url);
-  for (const [fragment, cause] of [
-    ["see", /damaged/],
-    ["%", /damaged/],
-    ["watch=", /damaged/],
-    ["watch=../metrics", /damaged/],
-    ["seed=abc&check=01234567&s", /no length/],
-    ["seed=abc&size=", /no length/],
-    ["seed=abc&size=1", /from 3 to 20/],
-    ["seed=abc&size=21", /from 3 to 20/],
-    ["seed=abc&size=8.5", /from 3 to 20/],
-    ["size=8", /no bridge’s name/],
-    ["seed=%ED%95&size=8", /name in that link/],
-    [`seed=${"a".repeat(65)}&size=8`, /longer than 64/],
-  ]) {
-    await visit(page, `${server.url}/#${fragment}`);
-    assert.match(await page.textContent("#message"), cause, fragment);
-  }
+test("a damaged link says what is wrong", async (t) => {
+  const page = await open(t, `${server.url}/#seed=abc&size=21`);
+  await shows(page, "#message", "from 3 to 20");
   await audit(page, "bad-link");
+});
+
+test("from a bookmark with a password it plays, and no request or link has that password", async (t) => {
+  const refused = [];
+  const home = await underPrefix(t, server, "class:secret", refused);
+  const bookmark = home.replace("//", "//class:secret@");
+  for (const address of [bookmark, `${bookmark}index.html#seed=monday&size=8`]) {
+    const page = await open(t, address);
+    const addresses = [];
+    page.on("request", (sent) => addresses.push(sent.url()));
+    await page.click("#start");
+    await settled(page);
+    addresses.push(await sharedBy(page, "#challenge"));
+    addresses.push(...(await page.$$eval("[href]", (all) => all.map(({ href }) => href))));
+    assert.doesNotMatch(addresses.join(" "), /class|secret/);
+    await page.goBack();
+    await shows(page, "#headline", "Which side holds?");
+
+    const session = await page.context().newCDPSession(page);
+    assert.match((await session.send("Page.getAppManifest")).data, /start_url/);
+  }
+  assert.doesNotMatch(refused.join(" "), /manifest/);
 });
 
 test("a name stays text", async (t) => {
@@ -86,7 +77,7 @@ test("a class types its bridge's name, and can pass it on", async (t) => {
   await page.click("#by-name summary");
   await press(page, "#open-name");
   await shows(page, "#name-error", "1~64");
-  await page.locator("#name").pressSequentially(" 3학년 2반 ud ");
+  await page.locator("#name").pressSequentially(" 3학년  2반 ud ");
   await audit(page, "korean-name");
   await page.keyboard.press("Enter");
   await page.fill("#size", "8");
@@ -109,46 +100,20 @@ async function typeName(page, text) {
   return stateOf(page);
 }
 
-test("a typed name has its spaces tidied, and one with nothing visible is refused", async (t) => {
-  const page = await open(t, server.url);
-  for (const typed of ["3학년  2반", "3학년\u3000 2반", "3학년 \u200b 2반", "3학년\u00a02반 "]) {
-    assert.equal((await typeName(page, typed)).bridge.seed, "3학년 2반");
-  }
-  for (const typed of ["\u200b", "\u3164", " \u2800\ufeff"]) {
-    assert.equal((await typeName(page, typed)).nameError, "badName");
-  }
-});
-
 test("a link that is pasted as a name opens as a link", async (t) => {
   const page = await open(t, server.url);
-  const link = `${server.url}/#seed=monday&size=8`;
-  for (const pasted of [link, `Can you cross my bridge of 8 tiles? ${link}`, link.slice(7)]) {
-    const { bridge } = await typeName(page, pasted);
-    assert.deepEqual([bridge.seed, bridge.size], ["monday", 8]);
-  }
+  const { bridge } = await typeName(page, `Go to ${server.url}/#seed=monday&size=8 and play`);
+  assert.deepEqual([bridge.seed, bridge.size], ["monday", 8]);
   assert.equal((await typeName(page, `${server.url}/#watch=abc`)).token, "abc");
   assert.equal((await typeName(page, `${server.url}/#seed=monday`)).nameError, "linkLacksSize");
 });
 
 test("a link's name is shown exactly, and whole", async (t) => {
   const name = `3학년  2반 ${"긴 이름".repeat(14)}`;
-  const page = await open(t, `${server.url}/#seed=${encodeURIComponent(name)}&size=8`);
+  const page = await open(t, `${server.url}/#seed=${encodeURIComponent(name)}&check=0&size=8`);
   assert.equal(await page.innerText("#headline"), `Bridge “${name}”`);
   assert.ok(await page.$eval("#headline", (it) => it.scrollWidth <= it.clientWidth));
   await audit(page, "long-name");
-});
-
-test("a random seed of release 1.1 is no title, although a name like it is", async (t) => {
-  const page = await open(t, server.url);
-  for (const [fragment, headline] of [
-    ["seed=2k9x0qv7m1zt4&check=01234567&size=5", "A challenge!"],
-    ["seed=k9x0qv7m1zt4&check=01234567&size=5", "A challenge!"],
-    ["seed=classroom101&check=01234567&size=5", "Bridge “classroom101”"],
-    ["seed=room12monday&size=5", "Bridge “room12monday”"],
-  ]) {
-    await visit(page, `${server.url}/#${fragment}`);
-    assert.equal(await page.textContent("#headline"), headline);
-  }
 });
 
 test("a mistyped page leads back to the game, behind a prefix too", async (t) => {

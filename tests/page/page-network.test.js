@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { GAME, startServer } from "../support/server.js";
-import { output, scratch, sleep, until } from "../support/tools.js";
+import { output, scratch, until } from "../support/tools.js";
 import {
   audit,
   click,
@@ -188,6 +188,19 @@ test("a proxy's own reply while resuming is waited out, for a capped time", asyn
   }
 });
 
+test("after half a minute of a sign-in page in the server's place, it suggests a reload", async (t) => {
+  const page = await open(t, server.url);
+  await start(page, "UUU");
+  await page.clock.setFixedTime("2027-01-01T12:00:00");
+  await page.route("**/moves", (route) => route.fulfill({ status: 401, body: "Sign in" }));
+  await page.click("#U");
+  await shows(page, "#message", "Reconnecting");
+  assert.equal(await page.textContent("#message"), "Reconnecting.");
+  await page.clock.setFixedTime("2027-01-01T12:00:30");
+  await shows(page, "#message", "Reconnecting. A reload may help.");
+  await audit(page, "long-wait");
+});
+
 test("after a backup is restored, the page goes back with the server", async (t) => {
   const folder = scratch();
   const own = await startServer(`${folder}/games.db`);
@@ -228,9 +241,10 @@ test("replies that take eight seconds arrive", async (t) => {
   const page = await open(t, server.url);
   const game = await start(page, "UUU");
   const sent = await delayTurns(page, 8000);
+  const secondCopyDropped = page.waitForEvent("requestfailed");
   await click(page, "U");
+  await secondCopyDropped;
   assert.deepEqual(sent, ["U", "U"]);
-  await sleep(300);
   assert.equal(await page.textContent("#notice"), " ");
   assert.equal(await versionOf(game), 1);
 });

@@ -37,6 +37,13 @@ async function winDaily(page, date) {
   return playOut(server, page, await server.wayOf(date, 10));
 }
 
+async function leaveGames(page, bridges) {
+  for (const bridge of bridges) {
+    await start(page, bridge);
+    await page.click("#home");
+  }
+}
+
 test("an expired game is told of, on the start screen and when its bridge is opened again", async (t) => {
   const link = `${server.url}/#seed=stale&size=4`;
   const page = await open(t, link);
@@ -80,10 +87,9 @@ test("yesterday's result is shown after its game has expired, and leads to today
 
 test("the start screen learns of a win whose reply never came", async (t) => {
   const page = await open(t, server.url);
-  // The game must not look expired, so this uses the real date.
-  await page.click("#play-today");
-  const game = await settled(page);
-  const date = await page.evaluate(() => new Date().toLocaleDateString("sv"));
+  // The game must not look expired, so its date is in the past.
+  const date = "2020-06-01";
+  const game = await beginDaily(page, date);
   await server.play(game, await server.wayOf(date, 10));
   const tab = await openTab(page.context(), server.url);
   await shows(tab, "#today", "Success in 1 attempt");
@@ -94,10 +100,7 @@ test("the start screen learns of a win whose reply never came", async (t) => {
 
 test("two taps on Remove remove one game, whose row stays until it is undone", async (t) => {
   const page = await open(t, server.url);
-  for (const bridge of ["UUU", "UUUU"]) {
-    await start(page, bridge);
-    await page.click("#home");
-  }
+  await leaveGames(page, ["UUU", "UUUU"]);
   const names = await namesIn(page);
   await page.locator("#games").scrollIntoViewIfNeeded();
   const spot = await centreOf(page, "li:first-child [name=remove]");
@@ -111,6 +114,73 @@ test("two taps on Remove remove one game, whose row stays until it is undone", a
   await press(page, "li:first-child [name=undo]");
   await page.reload();
   assert.deepEqual(await namesIn(page), names);
+});
+
+async function resumeInTab(page, size) {
+  const tab = await openTab(page.context(), server.url);
+  await tab.click(`[name=resume]:has-text("${size} tiles")`);
+  await settled(tab);
+  return tab;
+}
+
+test("a game that is removed while another tab plays it is listed once, as it stands", async (t) => {
+  const page = await open(t, server.url);
+  await leaveGames(page, ["UUU"]);
+  const tab = await resumeInTab(page, 3);
+  await press(page, "[name=remove]");
+  await click(tab, "U");
+  await shows(page, "#games small", "1 of 3");
+  assert.equal((await namesIn(page)).length, 1);
+  assert.equal(await page.isVisible("[name=undo]"), false);
+
+  await press(page, "[name=remove]");
+  await click(tab, "UU");
+  await shows(page, "#games small", "no longer in progress");
+  assert.equal(await page.isVisible("[name=undo]"), false);
+  await audit(page, "ended-row", "#unfinished");
+  await page.reload();
+  assert.deepEqual(await namesIn(page), []);
+});
+
+test("a move in another tab leaves the keyboard's focus on its own game", async (t) => {
+  const page = await open(t, server.url);
+  await leaveGames(page, ["UUU", "UUUU"]);
+  const names = await namesIn(page);
+  const tab = await resumeInTab(page, names[1].match(/\d/)[0]);
+  await page.focus("li:first-child [name=remove]");
+  // Games are ordered by their expiry, which is in whole seconds.
+  await sleep(1000);
+  await click(tab, "U");
+  await shows(page, "#games small", "1 of");
+  await page.keyboard.press("Enter");
+  await page.reload();
+  assert.deepEqual(await namesIn(page), [names[1]]);
+});
+
+test("a stale tab shows the result of a daily game that has been won and has expired", async (t) => {
+  const stale = await open(t, server.url);
+  const game = await beginDaily(stale, "2027-07-10");
+  const tab = await openTab(stale.context(), server.url);
+  await tab.click("#play-today");
+  await playOut(server, tab, await server.wayOf("2027-07-10", 10));
+  await expire(game);
+  await press(stale, "#U");
+  await shows(stale, "#advice", "You crossed all 10 tiles");
+});
+
+test("an unfinished daily game shows its progress, and its link the next day says that it counts", async (t) => {
+  const page = await open(t, server.url);
+  const game = await beginDaily(page, "2027-07-20");
+  await click(page, (await server.wayOf("2027-07-20", 10))[0]);
+  await page.click("#home");
+  await shows(page, "#today", /1 of 10 crossed · kept until/);
+  await audit(page, "daily-begun", "#daily");
+  await page.clock.setFixedTime("2027-07-21T09:00:00");
+  await page.goto(`${server.url}/#seed=2027-07-20&size=10`);
+  await shows(page, "#advice", "which counts for this date");
+  await audit(page, "invited-begun");
+  await press(page, "#start");
+  assert.equal((await settled(page)).id, game.id);
 });
 
 test("a game that runs past midnight cannot be removed, and keeps the streak alive", async (t) => {
@@ -177,4 +247,20 @@ test("Back leads from a game to the start screen, and from there off the site", 
   await page.click("#home");
   await page.evaluate(() => history.back());
   await page.waitForURL(before);
+});
+
+test("Back closes the dialog and no more, and a dialog that was closed leaves nothing behind", async (t) => {
+  const page = await open(t, server.url);
+  await winDaily(page, "2027-12-01");
+  for (const [button, headline] of [
+    ["#share", "★ Success!"],
+    ["#share-today", "Which side holds?"],
+  ]) {
+    await sharedBy(page, button);
+    await press(page, button);
+    await page.goBack();
+    await page.waitForSelector("#sheet", { state: "hidden" });
+    assert.equal(await page.textContent("#headline"), headline);
+    if (button === "#share") await page.goBack();
+  }
 });

@@ -45,7 +45,7 @@ function survey(stage) {
     if (!within(box(part), view)) faults.push(`${name(part)} is out of view`);
     if (!within(box(part), box(home))) faults.push(`${name(part)} is out of its place`);
   }
-  for (const part of shown("#player img, .next")) {
+  for (const part of shown("#player svg, .next")) {
     if (!within(box(part), box(shown("#scene")[0]))) faults.push(`${name(part)} is cut off`);
   }
   const parts = shown(`${stage}, #cards :is(h2, p, dt, dd, button, pre, summary)`).filter(
@@ -112,6 +112,11 @@ for (const locale of ["en-US", "ko-KR"]) {
       waiting.map(({ resend: _, ...rest }) => rest),
       playing,
     );
+    await page.clock.setFixedTime(Date.now() + 30000);
+    await page.waitForFunction(() =>
+      /reload|새로/.test(document.querySelector("#message").textContent),
+    );
+    await surveyAll(page, "waiting long");
     await page.unroute("**/moves");
     await page.click("#resend");
     await settled(page);

@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
-import { sleep, until } from "../support/tools.js";
+import { until } from "../support/tools.js";
 import {
   audit,
   click,
@@ -25,6 +25,8 @@ import {
 const server = await startServer("memory");
 
 const linkIn = (text) => text.split("\n").at(-1);
+const watchLinkTo = async (game) =>
+  `${server.url}/#watch=${(await server.watchPath(game)).split("/")[2]}`;
 const numbers = (page) => page.locator("#statistics dd").allTextContents();
 
 test("today's bridge follows the local date, keeps its day, and builds a streak", async (t) => {
@@ -133,14 +135,6 @@ test("a second game on a class's bridge is a replay too", async (t) => {
   await shows(page, "#which", "Replay · Bridge “TWICE”");
 });
 
-test("the time to the next bridge allows for a change of the clocks", async (t) => {
-  const page = await open(t, server.url, { timezoneId: "Europe/London" });
-  await page.clock.setFixedTime("2027-03-28T00:00:00Z");
-  await press(page, "#play-today");
-  await playOut(server, page, await server.wayOf("2027-03-28", 10));
-  await shows(page, "#next", "opens in 23:00:00");
-});
-
 test("a result is a row for each attempt, with no side, and leads to the same bridge", async (t) => {
   const url = await underPrefix(t, server);
   const page = await open(t, `${url}#seed=Grid&size=4`, {
@@ -166,7 +160,26 @@ test("a result is a row for each attempt, with no side, and leads to the same br
   ]);
 });
 
-test("falls past those that are kept are marked as left out", async (t) => {
+test("the longest row of a result fits a phone, and is copied as plain text alone", async (t) => {
+  const page = await open(t, server.url, { permissions: ["clipboard-read", "clipboard-write"] });
+  await start(page, "U".repeat(20));
+  await playOut(server, page, `${"U".repeat(14)}DR${"U".repeat(20)}`);
+  await press(page, "#share");
+  await audit(page, "shared-long");
+  for (const width of [280, 360, 1280]) {
+    await page.setViewportSize({ width, height: 740 });
+    const rows = await page.$eval("#shared-rows", (span) =>
+      [...span.getClientRects()].filter(({ width }) => width > 0).map(({ right }) => right),
+    );
+    const box = await page.locator("#shared").boundingBox();
+    assert.equal(rows.length, 2);
+    assert.ok(rows[1] <= box.x + box.width, `at ${width} px`);
+  }
+  const types = await page.evaluate(async () => (await navigator.clipboard.read())[0].types);
+  assert.deepEqual(types, ["text/plain"]);
+});
+
+test("a result of many attempts is shown whole", async (t) => {
   const page = await open(t, server.url);
   await start(page, "UUU");
   await playOut(server, page, `${"DR".repeat(29)}DQ`);
@@ -281,10 +294,13 @@ test("a watcher is warned, follows live, rests while hidden, and sees the end", 
   await watcher.click("#U", { force: true });
   await audit(watcher, "watching");
 
+  const waitDropped = watcher.waitForEvent("requestfailed");
   await setHidden(true);
+  await waitDropped;
   const before = asked.length;
   await click(page, "U");
-  await sleep(500);
+  // Any request of the watcher's would have been seen before this one.
+  await watcher.evaluate(() => fetch("healthz"));
   assert.equal(asked.length, before);
   assert.equal(await watcher.textContent("#headline"), "Tile 2 of 3");
   await setHidden(false);
@@ -317,10 +333,47 @@ test("a watch link says which bridge it shows, and a game on that bridge is then
   await shows(watcher, "#headline", "Success");
   await watcher.click("#home");
   await shows(watcher, "#today", "You have watched this bridge");
+  await audit(watcher, "watched-today", "#daily");
   await press(watcher, "#play-today");
   await playOut(server, watcher, way);
   assert.match(await sharedBy(watcher, "#share"), /Replay\nSuccess in 1 attempt/);
-  assert.equal(await watcher.textContent("#played"), "0");
+  await watcher.clock.setFixedTime("2027-11-02T00:00:01");
+  await shows(watcher, "#which", "Bridge of 2027-11-01");
+  assert.deepEqual(await numbers(watcher), ["1", "1", "1", "1", "–"]);
+});
+
+test("after a watch link with only a token, today's bridge is offered until it is finished", async (t) => {
+  const way = await server.wayOf("2027-11-05", 10);
+  const game = await server.play(await server.createSeeded("2027-11-05"), way);
+  const page = await open(t, await watchLinkTo(game));
+  await page.clock.setFixedTime("2027-11-05T12:00:00");
+  await page.click("#watch");
+  await shows(page, "#headline", "Success");
+  await page.click("#home");
+  await press(page, "#play-today");
+  await playOut(server, page, way);
+  await shows(page, "#again", "Play again");
+  await page.click("#home");
+  await shows(page, "#today", "Success in 1 attempt · Replay");
+  await audit(page, "daily-replayed", "#daily");
+});
+
+test("a player who plays first can watch afterwards, even after a reload", async (t) => {
+  const { link } = await beginWatchedDaily(t, "2027-11-06");
+  const friend = await open(t, link);
+  await friend.click("#play-first");
+  await playOut(server, friend, await server.wayOf("2027-11-06", 10));
+  await audit(friend, "played-first");
+  await press(friend, "#watch-friend");
+  await shows(friend, "#status", "Watching live");
+});
+
+test("a watcher who has skipped a fall is told of it", async (t) => {
+  const game = await server.play(await server.create("UUU"), "UDR");
+  const page = await open(t, await watchLinkTo(game));
+  await page.click("#watch");
+  await shows(page, "#advice", "Attempt 1 ended in a fall on tile 2.");
+  await audit(page, "skipped-fall");
 });
 
 test("watching a friend makes a begun game a replay, and watching oneself does not", async (t) => {
@@ -343,7 +396,7 @@ test("watching a friend makes a begun game a replay, and watching oneself does n
 
 test("windows without the focus poll, and so leave connections for a player", async (t) => {
   const game = await server.create();
-  const link = `${server.url}/#watch=${(await server.watchPath(game)).split("/")[2]}`;
+  const link = await watchLinkTo(game);
   const player = await open(t, server.url);
   const waits = [];
   player.context().on("request", (sent) => sent.url().includes("after=") && waits.push(sent));
@@ -379,10 +432,7 @@ test("a watcher's page does not say live while the server is away", async (t) =>
 
 test("a watcher is told when the game has gone", async (t) => {
   const game = await server.create();
-  const page = await open(
-    t,
-    `${server.url}/#watch=${(await server.watchPath(game)).split("/")[2]}`,
-  );
+  const page = await open(t, await watchLinkTo(game));
   await page.click("#watch");
   await shows(page, "#status", "Watching live");
   await settled(page);

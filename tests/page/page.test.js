@@ -5,8 +5,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
-import { output, sleep } from "../support/tools.js";
-import { audit, click, listen, open, PLAIN_HOST, preset, press, shows, start } from "./browser.js";
+import { listen, output } from "../support/tools.js";
+import { audit, click, open, PLAIN_HOST, preset, press, shows, start } from "./browser.js";
 
 const server = await startServer("memory");
 
@@ -77,7 +77,7 @@ test("a swapped bridge is found out, and the server's text stays text", async (t
   await shows(page, "#map", "<b>x</b>");
   await audit(page, "disproven");
   const policy = (await server.get("/")).headers["content-security-policy"];
-  assert.match(policy, /^default-src 'none'; script-src 'self' 'sha256-[^ ]+';/);
+  assert.match(policy, /^default-src 'none'; script-src 'sha256-[^ ]+'; style-src 'sha256-[^ ]+';/);
 });
 
 test("without Web Crypto it shows a command that checks the bridge", async (t) => {
@@ -90,47 +90,29 @@ test("without Web Crypto it shows a command that checks the bridge", async (t) =
   await audit(page, "unchecked");
 });
 
-test("a script that fails to load leaves a message", async (t) => {
-  for (const options of [
-    { prepare: (context) => context.route("**/scene.js", (route) => route.abort()) },
-    { javaScriptEnabled: false },
-  ]) {
-    const page = await open(t, server.url, options);
-    assert.match(await page.innerText("main"), /has not loaded.*불러오지 못했습니다/s);
-    assert.equal(await page.isVisible("#scene"), false);
-  }
+test("without JavaScript it leaves a message", async (t) => {
+  const page = await open(t, server.url, { javaScriptEnabled: false });
+  assert.match(await page.innerText("main"), /has not loaded.*불러오지 못했습니다/s);
+  assert.equal(await page.isVisible("#scene"), false);
   assert.doesNotMatch(await (await open(t, server.url)).innerText("main"), /has not loaded/);
 });
 
-test("a returning player fetches the page itself, and none of its files", async (t) => {
+test("with every asset failing, a game is won, and the player can be seen", async (t) => {
+  const prepare = (context) => context.route("**/assets/**", (route) => route.abort());
+  const page = await open(t, server.url, { prepare });
+  await start(page, "UDU");
+  assert.equal((await click(page, "UDU")).status, "won");
+  assert.ok((await page.locator("#player svg").boundingBox()).width > 20);
+});
+
+test("a returning player gets a 304", async (t) => {
   const own = await startServer("memory");
-  const filesServed = () =>
-    own.metric('bridge_http_requests_total{route="/assets/{edition}/{name}",status="200"}');
   const page = await open(t, own.url);
-  await page.waitForSelector("#start");
-  const first = await filesServed();
-  assert.ok(first > 10);
   await page.goto(`${own.url}/healthz`);
   await page.goto(own.url);
   await page.waitForSelector("#start");
-  assert.equal(await filesServed(), first);
-});
-
-test("the page names each of its scripts, so that all are fetched at once", async (t) => {
-  const page = await open(t, server.url);
-  await page.waitForSelector("#start");
-  const named = await page.$$eval("script[src], link[rel=modulepreload]", (elements) =>
-    elements.map((element) => element.src ?? element.href),
-  );
-  const imported = new Set();
-  for (const address of named) {
-    const source = await (await fetch(address)).text();
-    for (const [, path] of source.matchAll(/ from "(.+)";$/gm)) {
-      imported.add(new URL(path, address).href);
-    }
-  }
-  const [, ...preloaded] = named;
-  assert.deepEqual(preloaded.sort(), [...imported].sort());
+  assert.equal(await own.metric('bridge_http_requests_total{route="/",status="200"}'), 1);
+  assert.equal(await own.metric('bridge_http_requests_total{route="/",status="304"}'), 1);
 });
 
 test("a translator's words stay, for as long as ours do not change", async (t) => {
@@ -142,7 +124,8 @@ test("a translator's words stay, for as long as ours do not change", async (t) =
       part.textContent = "traduit";
     }
   });
-  await sleep(800);
+  // The page draws itself whenever another tab saves something.
+  await page.evaluate(() => dispatchEvent(new Event("storage")));
   assert.equal(await page.textContent("#headline"), "traduit");
   await click(page, "U");
   assert.equal(await page.textContent("#headline"), "Tile 2 of 3");
