@@ -5,7 +5,7 @@ import { GAME, startServer } from "../tests/support/server.js";
 import { output, sleep } from "../tests/support/tools.js";
 import { percentile, printTable, spread } from "./measure.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const ROUNDS = Number(process.env.ROUNDS ?? 15);
 const SLOW_LINK = { offline: false, latency: 150, downloadThroughput: 2e5, uploadThroughput: 1e5 };
 
 /** @typedef {{ms: number, requests: number, kilobytes: number}} Visit */
@@ -47,37 +47,39 @@ async function visit(context, url) {
 }
 
 /**
- * @param {string} title
  * @param {Visit[]} visits
- * @param {Visit[]} firstVisits
+ * @param {Visit[]} [earlier] the same visits to the other build, round by round
  */
-function rowOf(title, visits, firstVisits) {
+function cellsOf(visits, earlier) {
   const times = visits.map(({ ms }) => ms);
-  const shares = times.map((ms, round) => ms / firstVisits[round].ms);
+  const shares = earlier?.map(({ ms }, round) => times[round] / ms);
   const requests = percentile(visits.map((each) => each.requests));
   const kilobytes = percentile(visits.map((each) => each.kilobytes));
-  return [title, spread(times, 0), spread(shares, 2), requests, kilobytes.toFixed(0)];
+  return [spread(times, 0), requests, kilobytes.toFixed(1), shares ? spread(shares, 2) : ""];
 }
 
-/**
- * @param {string} game the executable
- * @param {string} suffix for the rows' titles
- */
-async function measureBuild(game, suffix) {
-  const server = await startServer("memory", [], { game });
-  const first = [];
-  const later = [];
-  for (let round = 0; round < ROUNDS; round++) {
+/** @param {string} game the executable */
+async function startBuild(game) {
+  return { server: await startServer("memory", [], { game }), first: [], later: [] };
+}
+
+const builds = [await startBuild(GAME)];
+if (process.env.BEFORE) builds.push(await startBuild(process.env.BEFORE));
+for (let round = 0; round < ROUNDS; round++) {
+  for (const { server, first, later } of builds) {
     const context = await browser.newContext();
     first.push(await visit(context, server.url));
     later.push(await visit(context, server.url));
     await context.close();
   }
-  await server.stop();
-  return [rowOf(`first${suffix}`, first, first), rowOf(`later${suffix}`, later, first)];
 }
-
-const rows = await measureBuild(GAME, "");
-if (process.env.BEFORE) rows.push(...(await measureBuild(process.env.BEFORE, ", before")));
 await browser.close();
-printTable(["visit", "ms until it can be played", "share of the first", "requests", "kB"], rows);
+for (const { server } of builds) await server.stop();
+
+const [now, before] = builds;
+const rows = [];
+for (const kind of ["first", "later"]) {
+  rows.push([kind, ...cellsOf(now[kind], before?.[kind])]);
+  if (before) rows.push([`${kind}, before`, ...cellsOf(before[kind])]);
+}
+printTable(["visit", "ms until it can be played", "requests", "kB", "share of before"], rows);
