@@ -19,6 +19,7 @@
 enum { LONGEST_WATCH_SECONDS = 25 };
 
 typedef enum {
+    // If the database has to be asked twice, the game comes back under another id.
     STORE_CREATE,
     STORE_READ,
     STORE_PLAY,

@@ -3,6 +3,8 @@
 #include "bridge/log.h"
 #include "bridge/text.h"
 
+#include <string.h>
+
 static Outcome apply(StoreOp *op, const Record *stored) {
     if (op->verb == STORE_CREATE)
         return OUTCOME_CHANGED;
@@ -124,8 +126,11 @@ static bool needs_commit(const Draft *draft) {
 static void confirm_decision(Job *job, bool commit_failed) {
     if (job->row->write == WRITE_NONE)
         return;
-    if (!commit_failed && job->row->result == ROW_WRITTEN)
+    if (!commit_failed && job->row->result == ROW_WRITTEN) {
+        // The commit may have given a new game another id.
+        memcpy(job->op.record.id, job->row->record.id, ID_SIZE);
         return;
+    }
     job->op.outcome = OUTCOME_UNAVAILABLE;
     job->must_retry = !commit_failed;
 }

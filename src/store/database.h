@@ -26,7 +26,8 @@ struct Database {
     // Adds the ids of up to SWEEP_LIMIT expired games to the draft.
     bool (*add_expired)(Database *database, Draft *draft, int64_t now);
     bool (*load)(Database *database, Draft *draft);
-    // Makes the rows' writes durable, and sets the `result` of each row that has one.
+    // Makes the rows' writes durable, and sets the `result` of each row that has one. A new
+    // game may be given another id.
     bool (*commit)(Database *database, Draft *draft);
     // Really writes, to no lasting effect.
     bool (*probe)(Database *database, Draft *draft);

@@ -1,5 +1,6 @@
 #include "draft.h"
 
+#include <sodium.h>
 #include <string.h>
 
 // Returns the place that holds the id's row or, if it has none, the empty place for it. Ids are
@@ -31,6 +32,21 @@ bool draft_is_all_new(const Draft *draft) {
     return true;
 }
 
+static void clear_index(Draft *draft) {
+    for (size_t i = 0; i < draft->count; i++)
+        draft->index[draft->rows[i].place_in_index] = NULL;
+}
+
+void draft_draw_new_ids(Draft *draft) {
+    clear_index(draft);
+    for (size_t i = 0; i < draft->count; i++) {
+        Row *row = &draft->rows[i];
+        randombytes_buf(row->record.id, ID_SIZE);
+        row->place_in_index = find_place(draft, row->record.id);
+        draft->index[row->place_in_index] = row;
+    }
+}
+
 size_t draft_count_planned(const Draft *draft, Write write) {
     size_t count = 0;
     for (size_t i = 0; i < draft->count; i++) {
@@ -50,7 +66,6 @@ size_t draft_count_written(const Draft *draft, Write write) {
 }
 
 void draft_clear(Draft *draft) {
-    for (size_t i = 0; i < draft->count; i++)
-        draft->index[draft->rows[i].place_in_index] = NULL;
+    clear_index(draft);
     draft->count = 0;
 }

@@ -53,6 +53,8 @@ typedef struct {
 // Returns the row for that id, which is added if it is new.
 Row *draft_row(Draft *draft, const uint8_t id[static ID_SIZE]);
 bool draft_is_all_new(const Draft *draft);
+// Gives each row another random id. All the rows must be new.
+void draft_draw_new_ids(Draft *draft);
 // Counts the rows that are to have that kind of write.
 size_t draft_count_planned(const Draft *draft, Write write);
 // Counts the rows that have had that kind of write committed.

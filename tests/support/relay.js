@@ -1,6 +1,7 @@
-// A TCP relay on loopback, whose open connections can be made to go silent, as a NAT makes them.
+// A TCP relay on loopback, whose open connections can be spoiled. Later ones work as usual.
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { until } from "./tools.js";
 
 export async function startRelay(targetPort) {
   const pairs = [];
@@ -11,8 +12,31 @@ export async function startRelay(targetPort) {
     pairs.push([near, far]);
   });
   await once(relay.listen(0, "127.0.0.1").unref(), "listening");
-  const silence = () => {
+
+  /** Nothing passes either way, as when a NAT has forgotten a connection. */
+  function silence() {
     for (const socket of pairs.splice(0).flat()) socket.unpipe().resume();
-  };
-  return { port: relay.address().port, silence };
+  }
+
+  function loseReplies() {
+    for (const [, far] of pairs.splice(0)) far.unpipe().resume();
+  }
+
+  /** Returns a function that lets the requests arrive after all, and waits until they have run. */
+  function delayRequests() {
+    const delayed = pairs.splice(0).map(([near, far]) => {
+      const chunks = [];
+      far.unpipe().resume();
+      near.unpipe().resume();
+      near.on("data", (chunk) => chunks.push(chunk));
+      return { far, chunks };
+    });
+    async function deliver({ far, chunks }) {
+      far.end(Buffer.concat(chunks));
+      await until(() => far.closed, "the database to hang up");
+    }
+    return () => Promise.all(delayed.map(deliver));
+  }
+
+  return { port: relay.address().port, silence, loseReplies, delayRequests };
 }

@@ -136,6 +136,30 @@ test("a create that meets a silent connection is made once, on a new one", async
   await server.stop();
 });
 
+test("a create whose first reply is lost succeeds, and the store stays ready", async () => {
+  const relay = await startRelay(cluster.port);
+  const server = await startServer(urlOf(relay.port));
+  await server.create();
+  relay.loseReplies();
+  await server.play(await server.create(), "U");
+  assert.equal(await server.metric("bridge_store_failures_total"), 0);
+  await server.stop();
+});
+
+test("a create whose first copy lands late does not bring a deleted game back", async () => {
+  const relay = await startRelay(cluster.port);
+  const server = await startServer(urlOf(relay.port));
+  await server.create();
+  const deliver = relay.delayRequests();
+  const game = await server.play(await server.create(), "U");
+  assert.equal((await server.send("DELETE", `/games/${game.id}`)).status, 204);
+  const gamesBefore = countGames(cluster.url);
+  await deliver();
+  assert.equal(countGames(cluster.url), gamesBefore + 1, "the first copy has not landed");
+  assert.equal((await server.read(game)).status, 404);
+  await server.stop();
+});
+
 test("a create sends its id to the database in one statement", async (t) => {
   t.after(() => cluster.configure("log_statement = none"));
   cluster.configure("log_statement = 'all'");

@@ -211,19 +211,6 @@ bool link_read_locking(Link *link, Statement *statement) {
     return run_transaction(link, &transaction);
 }
 
-bool link_insert(Link *link, Statement *statement) {
-    Transaction transaction = {
-        .statements = statement,
-        .count = 1,
-        .writes = true,
-        .is_repeatable = true,
-        .locks_rows = true,
-        .timeout = USUAL_TIMEOUT,
-        .timeout_if_kept = USUAL_TIMEOUT,
-    };
-    return run_transaction(link, &transaction);
-}
-
 bool link_write(Link *link, Statement *statements, int count) {
     Transaction transaction = {
         .statements = statements,

@@ -18,7 +18,5 @@ bool link_read(Link *link, Statement *statement);
 bool link_read_slowly(Link *link, Statement *statement);
 // The same, for a SELECT ... FOR UPDATE.
 bool link_read_locking(Link *link, Statement *statement);
-// Runs an INSERT of new games. It too can be repeated, because their key lets no game in twice.
-bool link_insert(Link *link, Statement *statement);
 // Runs the statements as one transaction. After a failure, it may or may not have been committed.
 bool link_write(Link *link, Statement *statements, int count);

@@ -3,7 +3,8 @@
 // that was loaded, and only if nobody has it locked. So one locked row holds up no other, and
 // servers cannot deadlock.
 //
-// A change whose result is unknown is never sent again. The client's resend settles that.
+// A change whose result is unknown is never sent again. The client's resend settles that. New games
+// may be tried once more, but under new ids, and so as other games.
 #include "rows.h"
 #include "../falls.h"
 #include "../format.h"
@@ -313,18 +314,27 @@ static void note_results(Draft *draft, const Writes *writes) {
     }
 }
 
-bool pg_rows_commit(Link *link, Draft *draft) {
+static bool write_rows(Link *link, Draft *draft) {
     Writes writes = {0};
     bind_writes(&writes, draft->rows, draft->count);
-    bool committed;
-    if (draft_is_all_new(draft))
-        committed = link_insert(link, &writes.statements[0]);
-    else
-        committed = link_write(link, writes.statements, writes.count);
+    bool committed = link_write(link, writes.statements, writes.count);
     if (committed)
         note_results(draft, &writes);
     release_writes(&writes);
     return committed;
+}
+
+// Any other batch has just been loaded, which has replaced a connection that died while it was
+// idle. New games find that out here. If their first try has landed, or lands later, nobody has its
+// ids, and its rows expire unseen.
+bool pg_rows_commit(Link *link, Draft *draft) {
+    bool may_have_died_idle = draft_is_all_new(draft) && link->connection.handle != NULL;
+    if (write_rows(link, draft))
+        return true;
+    if (!may_have_died_idle)
+        return false;
+    draft_draw_new_ids(draft);
+    return write_rows(link, draft);
 }
 
 // A game is created, played and deleted, by the statements that real games use.
