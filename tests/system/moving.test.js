@@ -257,3 +257,17 @@ test("under a publication it starts, upgrades and restores, and a new secret can
     await server.stop();
   }
 });
+
+test("a restore that the database does not keep whole changes nothing", async () => {
+  const url = cluster.createDatabase();
+  await command(0, ["restore", "--store", url, fixtureFile(1)]);
+  cluster.sql(
+    `CREATE FUNCTION drop_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+    CREATE TRIGGER drop_wins BEFORE INSERT ON bridge_games
+      FOR EACH ROW WHEN (NEW.status = 'won') EXECUTE FUNCTION drop_row()`,
+    url,
+  );
+  const line = await command(1, ["restore", "--store", url, "--replace", fixtureFile(2)]);
+  assert.match(line, /it has kept \d of the 6 games/);
+  assert.equal(cluster.sql("SELECT count(*) FROM bridge_games", url), "7");
+});

@@ -5,9 +5,9 @@
 #include "../postgres/export.h"
 #include "../sqlite/claim.h"
 #include "../sqlite/schema.h"
+#include "check.h"
 #include "partial.h"
 #include "progress.h"
-#include "source.h"
 
 #include "bridge/log.h"
 #include "bridge/store.h"
@@ -22,45 +22,20 @@ typedef struct {
     int64_t left_out;
 } Backup;
 
-static bool copy_file(Backup *backup, const char *location) {
-    snprintf(backup->store_name, sizeof backup->store_name, "%s", claim_name(location, location));
-    Source source;
-    bool copied = source_open(&source, location, backup->store_name);
-    if (copied)
-        copied = source_copy(&source, backup->partial.path);
-    source_close(&source);
-    return copied;
-}
-
-static bool remove_impossible_games(Backup *backup) {
-    Sqlite copy = {.name = backup->store_name, .purpose = "copy the store"};
-    int version;
-    bool succeeded = query_open(&copy, backup->partial.path, SQLITE_OPEN_READWRITE);
-    if (succeeded)
-        succeeded = sqlite_schema_check(&copy, &version);
-    if (succeeded)
-        succeeded = sqlite_rows_delete_impossible(&copy, version, &backup->left_out);
-    query_close(&copy);
-    return succeeded;
-}
-
-// This is the very check that a restore makes. A fault in the copy is the store's, so messages name
-// the store.
-static bool check_copy(Backup *backup) {
-    Source copy;
-    bool is_good = source_open(&copy, backup->partial.path, backup->store_name);
-    if (is_good)
-        is_good = source_check(&copy, &backup->counts);
-    source_close(&copy);
-    return is_good;
-}
-
 static bool back_up_file(Backup *backup, const char *location) {
-    if (!copy_file(backup, location))
-        return false;
-    if (!remove_impossible_games(backup))
-        return false;
-    return check_copy(backup);
+    snprintf(backup->store_name, sizeof backup->store_name, "%s", claim_name(location, location));
+    const char *path = backup->partial.path;
+    Source source;
+    bool succeeded = source_open(&source, location, backup->store_name);
+    if (succeeded)
+        succeeded = source_check_structure(&source);
+    if (succeeded)
+        succeeded = source_copy(&source, path);
+    // A server may be waiting to start on the source.
+    source_close(&source);
+    if (succeeded)
+        succeeded = check_copy(&source, path, &backup->counts, &backup->left_out);
+    return succeeded;
 }
 
 // A new file store, while it is being filled.
@@ -108,12 +83,28 @@ static bool write_new_file(Backup *backup, PgExport *export) {
     return written;
 }
 
+// Each game was checked as it was read, so the new file need only open and have them all.
+static bool check_new_file(const Backup *backup, const PgExport *export) {
+    Source copy;
+    bool is_good = source_open(&copy, backup->partial.path, backup->partial.target);
+    if (is_good)
+        is_good = source_check_structure(&copy);
+    int64_t expected = export->games - export->impossible;
+    if (is_good && copy.rows != expected)
+        is_good = log_error("the copy of %s has %lld of its %lld games", export->name,
+                            (long long)copy.rows, (long long)expected);
+    source_close(&copy);
+    return is_good;
+}
+
 static bool back_up_postgres(Backup *backup, const char *url) {
     PgExport export;
     bool succeeded = pg_export_begin(&export, url);
     if (succeeded)
         succeeded = write_new_file(backup, &export);
     pg_export_end(&export);
+    if (succeeded)
+        succeeded = check_new_file(backup, &export);
     snprintf(backup->store_name, sizeof backup->store_name, "%s", export.name);
     backup->left_out = export.impossible;
     return succeeded;

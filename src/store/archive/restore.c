@@ -1,7 +1,8 @@
-// The file is checked whole before anything changes. A file store then becomes a copy of it, in the
-// format that it has, and PostgreSQL takes its games in one transaction.
+// Nothing changes until both the file and its copy have been checked. A file store becomes a copy
+// of the file, in the format that it has, and PostgreSQL takes its games in one transaction.
 #include "../restore.h"
 #include "../postgres/import.h"
+#include "check.h"
 #include "progress.h"
 #include "target.h"
 
@@ -52,7 +53,7 @@ static bool replace_file(Restore *restore, Target *target) {
         return false;
     if (games > 0)
         return refuse_to_replace(target->claim.name, games);
-    if (!target_replace(target, &restore->source))
+    if (!target_replace(target, &restore->source, &restore->counts))
         return false;
     archive_report("restored", restore->counts, restore->source.db.name, target->claim.name);
     return true;
@@ -87,7 +88,7 @@ static bool upload_games(const Restore *restore, PgImport *import) {
                      .progress = progress_start("copying", restore->counts.games)};
     bool uploaded = sqlite_rows_read_all(&source->db, source->version, upload_game, &upload);
     if (uploaded)
-        uploaded = pg_import_commit(import);
+        uploaded = pg_import_commit(import, restore->counts.games);
     progress_end(&upload.progress);
     return uploaded;
 }
@@ -120,7 +121,10 @@ static bool replace_database(const Restore *restore, PgImport *import) {
     return true;
 }
 
-static bool restore_to_postgres(const Restore *restore, const char *url) {
+// The games are checked first, so that a bad file never keeps players waiting on the lock.
+static bool restore_to_postgres(Restore *restore, const char *url) {
+    if (!check_source_games(&restore->source, &restore->counts))
+        return false;
     PgImport import;
     bool restored = pg_import_open(&import, url);
     if (restored)
@@ -134,7 +138,7 @@ static bool check_and_restore(Restore *restore, const char *location) {
     if (restore->source.is_served)
         return log_error("%s is in use by a server; stop it, or restore a backup of it",
                          restore->source.db.name);
-    if (!source_check(&restore->source, &restore->counts))
+    if (!source_check_structure(&restore->source))
         return false;
     if (store_kind(location) == STORE_POSTGRES)
         return restore_to_postgres(restore, location);

@@ -4,7 +4,6 @@
 #include "../sqlite/schema.h"
 #include "progress.h"
 
-#include "bridge/clock.h"
 #include "bridge/log.h"
 
 #include <errno.h>
@@ -111,15 +110,6 @@ void source_close(Source *source) {
     close(source->descriptor);
 }
 
-static bool count_games(const Source *source, GameCounts *counts) {
-    char count_expired[80];
-    snprintf(count_expired, sizeof count_expired,
-             "SELECT count(*) FROM games WHERE expires_at <= %lld", (long long)clock_now());
-    if (!query_number(&source->db, "SELECT count(*) FROM games", &counts->games))
-        return false;
-    return query_number(&source->db, count_expired, &counts->expired);
-}
-
 bool source_read_secret(const Source *source, uint8_t secret[static SECRET_SIZE]) {
     if (source->version >= FIRST_FORMAT_WITH_SECRET)
         return sqlite_schema_require_secret(&source->db, secret);
@@ -127,38 +117,13 @@ bool source_read_secret(const Source *source, uint8_t secret[static SECRET_SIZE]
     return true;
 }
 
-// Reading a game is what checks it, so only the progress is left to do here.
-static bool note_checked(void *progress, const Record *record, int64_t serial) {
-    progress_advance(progress);
-    return true;
-}
-
-static bool check_games(const Source *source, int64_t games) {
-    Progress progress = progress_start("checking", games);
-    if (!sqlite_rows_read_all(&source->db, source->version, note_checked, &progress))
-        return false;
-    // The ids are compared in memory, since a container may have no temporary directory to write
-    // in.
-    int64_t ids;
-    if (!query_execute(&source->db, "PRAGMA temp_store = MEMORY"))
-        return false;
-    if (!query_number(&source->db, "SELECT count(DISTINCT id) FROM games", &ids))
-        return false;
-    progress_end(&progress);
-    if (ids != games)
-        return log_error("the store %s is damaged: two games have one id", source->db.name);
-    return true;
-}
-
-bool source_check(Source *source, GameCounts *counts) {
+bool source_check_structure(Source *source) {
     uint8_t secret[SECRET_SIZE];
     if (!sqlite_schema_check(&source->db, &source->version))
         return false;
     if (!source_read_secret(source, secret))
         return false;
-    if (!count_games(source, counts))
-        return false;
-    return check_games(source, counts->games);
+    return query_number(&source->db, "SELECT count(*) FROM games", &source->rows);
 }
 
 typedef struct {

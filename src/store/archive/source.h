@@ -12,16 +12,19 @@ typedef struct {
     int descriptor;
     char path[PATH_MAX];
     bool is_served; // A server holds the file.
-    int version;    // source_check sets this.
+
+    // source_check_structure sets these.
+    int version;
+    int64_t rows;
 } Source;
 
 // Either way, it needs source_close.
 bool source_open(Source *source, const char *location, const char *name);
 void source_close(Source *source);
 
-// Checks all that a server would check before it served the file, and counts the games.
-bool source_check(Source *source, GameCounts *counts);
-// This follows source_check. A format that has no secret is given a random one.
+// Checks the format's version, the file's pages and the secret. check.h has the check of the games.
+bool source_check_structure(Source *source);
+// This follows that check. A format that has no secret is given a random one.
 bool source_read_secret(const Source *source, uint8_t secret[static SECRET_SIZE]);
 // Copies one snapshot, in the format that it has, into an empty file.
 bool source_copy(Source *source, const char *path);

@@ -1,5 +1,6 @@
 #include "target.h"
 #include "../sqlite/header.h"
+#include "check.h"
 #include "leftovers.h"
 #include "partial.h"
 
@@ -110,10 +111,13 @@ static bool remove_logs(const Target *target) {
     return true;
 }
 
-static bool write_and_swap(const Target *target, Source *source, Partial *partial) {
+static bool write_and_swap(const Target *target, Source *source, Partial *partial,
+                           GameCounts *counts) {
     // With this lock, a server that is waiting to start goes on waiting until we have finished.
     flock(partial->descriptor, LOCK_EX | LOCK_NB);
     if (!source_copy(source, partial->path))
+        return false;
+    if (!check_copy(source, partial->path, counts, NULL))
         return false;
     if (!give_to_owner(target, partial->descriptor))
         return false;
@@ -126,7 +130,7 @@ static bool write_and_swap(const Target *target, Source *source, Partial *partia
     return partial_replace(partial);
 }
 
-bool target_replace(Target *target, Source *source) {
+bool target_replace(Target *target, Source *source, GameCounts *counts) {
     if (claim_is_mounted_alone(&target->claim))
         return log_error("the store %s is mounted by itself, and so cannot be replaced; mount its "
                          "directory instead",
@@ -134,7 +138,7 @@ bool target_replace(Target *target, Source *source) {
     Partial partial;
     if (!partial_create_for_restore(&partial, target->claim.path))
         return false;
-    bool replaced = write_and_swap(target, source, &partial);
+    bool replaced = write_and_swap(target, source, &partial, counts);
     if (partial.is_published)
         target->is_placeholder = false;
     partial_release(&partial);

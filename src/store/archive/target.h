@@ -3,7 +3,7 @@
 //
 // A kill at any moment leaves the old store or the new one, whole:
 //
-//   1. The new file is written and synced under another name.
+//   1. The new file is written, checked and synced under another name.
 //   2. The old file's WAL is folded into the old file, which is then whole without it.
 //   3. The WAL is removed, so that it can never be applied to the new file.
 //   4. The new file is renamed into the old one's place.
@@ -26,4 +26,5 @@ bool target_open(Target *target, const char *location);
 void target_close(Target *target);
 
 bool target_count_games(const Target *target, int64_t *games);
-bool target_replace(Target *target, Source *source);
+// This counts the games as it checks their copy.
+bool target_replace(Target *target, Source *source, GameCounts *counts);

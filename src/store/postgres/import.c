@@ -83,9 +83,15 @@ bool pg_import_add(PgImport *import, const Record *record) {
     return true;
 }
 
-bool pg_import_commit(PgImport *import) {
+bool pg_import_commit(PgImport *import, int64_t games) {
     if (import->unsent > 0 && !send_games(import))
         return false;
+    int64_t stored;
+    if (!pg_import_count_games(import, &stored))
+        return false;
+    if (stored != games)
+        return log_error("cannot restore into %s: it has kept %lld of the %lld games", import->name,
+                         (long long)stored, (long long)games);
     // Without fresh statistics, the servers' queries would be planned for the old games.
     if (!session_execute(&import->connection, "ANALYZE bridge_games"))
         return refuse(import);

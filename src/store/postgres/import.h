@@ -22,5 +22,6 @@ bool pg_import_lock(PgImport *import);
 // Empties the store, and gives it that secret.
 bool pg_import_reset(PgImport *import, const uint8_t secret[static SECRET_SIZE]);
 bool pg_import_add(PgImport *import, const Record *record);
-bool pg_import_commit(PgImport *import);
+// This commits only if the table has that many games.
+bool pg_import_commit(PgImport *import, int64_t games);
 void pg_import_close(PgImport *import);

@@ -149,15 +149,30 @@ bool sqlite_rows_refuse(const Sqlite *db, int64_t serial) {
                      (long long)serial);
 }
 
-static bool take_each_row(const Sqlite *db, sqlite3_stmt *select, TakeGame *take, void *context) {
+static bool delete_by_serial(const Sqlite *db, int64_t serial) {
+    char sql[80];
+    sqlite3_snprintf(sizeof sql, sql, "DELETE FROM games WHERE serial = %lld", (long long)serial);
+    return query_execute(db, sql);
+}
+
+// An impossible game is refused if `deleted` is NULL. SQLite allows a SELECT's current row to be
+// deleted.
+static bool take_each_row(const Sqlite *db, sqlite3_stmt *select, TakeGame *take, void *context,
+                          int64_t *deleted) {
     int step = sqlite3_step(select);
     while (step == SQLITE_ROW) {
         Record record;
         int64_t serial = sqlite3_column_int64(select, COLUMN_SERIAL);
-        if (!read_game(select, &record))
+        if (read_game(select, &record)) {
+            if (!take(context, &record, serial))
+                return false;
+        } else if (deleted) {
+            if (!delete_by_serial(db, serial))
+                return false;
+            *deleted += 1;
+        } else {
             return sqlite_rows_refuse(db, serial);
-        if (!take(context, &record, serial))
-            return false;
+        }
         step = sqlite3_step(select);
     }
     if (step != SQLITE_DONE)
@@ -169,33 +184,20 @@ bool sqlite_rows_read_all(const Sqlite *db, int version, TakeGame *take, void *c
     sqlite3_stmt *select;
     if (!query_prepare(db, select_sql[version], &select))
         return false;
-    bool took_all = take_each_row(db, select, take, context);
+    bool took_all = take_each_row(db, select, take, context, NULL);
     sqlite3_finalize(select);
     return took_all;
 }
 
-static bool delete_by_serial(const Sqlite *db, int64_t serial) {
-    char sql[80];
-    sqlite3_snprintf(sizeof sql, sql, "DELETE FROM games WHERE serial = %lld", (long long)serial);
-    return query_execute(db, sql);
-}
-
-// SQLite allows a SELECT's current row to be deleted. Closing the handle frees the statement.
-bool sqlite_rows_delete_impossible(const Sqlite *db, int version, int64_t *deleted) {
+// Closing the handle frees the statement.
+bool sqlite_rows_keep_possible(const Sqlite *db, int version, TakeGame *take, void *context,
+                               int64_t *deleted) {
     sqlite3_stmt *select;
-    if (!query_execute(db, "BEGIN") || !query_prepare(db, select_sql[version], &select))
+    if (!query_execute(db, "BEGIN"))
         return false;
-    int step = sqlite3_step(select);
-    while (step == SQLITE_ROW) {
-        Record record;
-        if (!read_game(select, &record)) {
-            if (!delete_by_serial(db, sqlite3_column_int64(select, COLUMN_SERIAL)))
-                return false;
-            *deleted += 1;
-        }
-        step = sqlite3_step(select);
-    }
-    if (step != SQLITE_DONE)
-        return query_fail(db);
+    if (!query_prepare(db, select_sql[version], &select))
+        return false;
+    if (!take_each_row(db, select, take, context, deleted))
+        return false;
     return query_execute(db, "COMMIT");
 }

@@ -26,8 +26,8 @@ typedef bool TakeGame(void *context, const Record *record, int64_t serial);
 // Gives `take` each game of a file in that format. Logs one line and returns false on a failure or
 // an impossible game.
 bool sqlite_rows_read_all(const Sqlite *db, int version, TakeGame *take, void *context);
-// Deletes each game that no play could have led to, and adds their number to `*deleted`. Logs one
-// line and returns false on failure.
-bool sqlite_rows_delete_impossible(const Sqlite *db, int version, int64_t *deleted);
+// This does the same, but deletes each impossible game, and adds their number to `*deleted`.
+bool sqlite_rows_keep_possible(const Sqlite *db, int version, TakeGame *take, void *context,
+                               int64_t *deleted);
 // Logs that the game with that serial is impossible, and returns false.
 bool sqlite_rows_refuse(const Sqlite *db, int64_t serial);
