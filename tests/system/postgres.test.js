@@ -1,12 +1,13 @@
 // Starting on PostgreSQL.
-// Needs: pg_ctl
+// Needs: pg_ctl pgbouncer
 // Slow.
 import assert from "node:assert/strict";
 import test from "node:test";
+import { command } from "../support/archives.js";
 import { assertRecovers } from "../support/faults.js";
-import { Cluster, PASSWORD, urlOf } from "../support/postgres.js";
+import { Cluster, PASSWORD, startPgbouncer, urlOf } from "../support/postgres.js";
 import { launchServer, refusal, startServer, whenReady } from "../support/server.js";
-import { freePort, sleep, times, until } from "../support/tools.js";
+import { freePort, scratch, sleep, times, until } from "../support/tools.js";
 
 const cluster = await Cluster.create();
 const { url, port } = cluster;
@@ -57,4 +58,26 @@ test("a database that is still starting is waited for, past a dead host", async 
   cluster.start();
   const server = await whenReady(waiting);
   await assertRecovers(server, await server.create());
+});
+
+test("both of the ways that a refusal gives put the tables in another schema", async () => {
+  const schemasIn = (database) =>
+    cluster.sql("SELECT DISTINCT schemaname FROM pg_tables WHERE tablename ~ '^bridge_'", database);
+  async function playAndCopy(location) {
+    const server = await startServer(location);
+    await assertRecovers(server, await server.create());
+    const backup = `${scratch()}/backup.db`;
+    assert.match(await command(0, ["backup", "--store", location, backup]), / 1 game /);
+    await command(0, ["restore", "--store", location, "--replace", backup]);
+  }
+
+  const database = cluster.createDatabase();
+  cluster.sql("CREATE SCHEMA games", database);
+  await playAndCopy(`${database}?options=-csearch_path%3Dgames`);
+  assert.equal(schemasIn(database), "games");
+
+  const pooled = await Cluster.create();
+  pooled.sql("CREATE SCHEMA games; ALTER ROLE game SET search_path = games");
+  await playAndCopy(await startPgbouncer(pooled));
+  assert.equal(schemasIn(pooled.url), "games");
 });

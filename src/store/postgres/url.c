@@ -3,6 +3,7 @@
 #include "url.h"
 
 #include "bridge/log.h"
+#include "bridge/text.h"
 
 #include <libpq-fe.h>
 #include <string.h>
@@ -38,14 +39,41 @@ static const char *unknown_parameter(const char *url) {
     return NULL;
 }
 
+// Returns whether a parameter's value has an = of its own, as in options=-csearch_path=games.
+static bool has_second_equals_sign(const char *url) {
+    const char *separator = strchr(url, '?');
+    while (separator) {
+        const char *parameter = separator + 1;
+        const char *end = parameter + strcspn(parameter, "&");
+        const char *first = memchr(parameter, '=', (size_t)(end - parameter));
+        if (first && memchr(first + 1, '=', (size_t)(end - first - 1)))
+            return true;
+        separator = strchr(parameter, '&');
+    }
+    return false;
+}
+
+// Other clients choose a schema by these names.
+static bool names_schema(const char *parameter) {
+    static const char *const starts[] = {"schema=", "currentSchema=", "search_path="};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (strncasecmp(parameter, starts[i], strlen(starts[i])) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool refuse_malformed(void) {
     return log_error("the PostgreSQL URL is malformed; its form is "
-                     "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @, /, ?, & or %% "
+                     "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @, /, ?, &, = or %% "
                      "inside a part percent-encoded");
 }
 
 static bool refuse_unparsed(const char *url) {
     const char *parameter = unknown_parameter(url);
+    if (!parameter && has_second_equals_sign(url))
+        return log_error("the PostgreSQL URL has an = inside a parameter's value; write that one "
+                         "as %%3D, as in options=-csearch_path%%3DNAME");
     if (!parameter)
         return refuse_malformed();
     // What follows a password may be a part of it, and so must not be shown.
@@ -53,9 +81,12 @@ static bool refuse_unparsed(const char *url) {
     if (password && password < parameter)
         return log_error("the PostgreSQL URL has a parameter after the password that libpq does "
                          "not know; remove it, or write an & in the password as %%26");
-    return log_error("the PostgreSQL URL has the parameter '%.*s', which libpq does not know; "
-                     "remove it",
-                     (int)strcspn(parameter, "="), parameter);
+    const char *advice = "remove it";
+    if (names_schema(parameter))
+        advice = "write options=-csearch_path%3DNAME in its place or, behind PgBouncer, remove it "
+                 "and run ALTER ROLE ... SET search_path = NAME";
+    return log_error("the PostgreSQL URL has the parameter '%.*s', which libpq does not know; %s",
+                     (int)strcspn(parameter, "="), parameter, advice);
 }
 
 static bool check_options(const PQconninfoOption *options) {
