@@ -31,7 +31,7 @@ info:
     create is then checked for the rate and the capacity. Any other request is checked for its game,
     its version and the game's status. A game that reaches version 2,147,483,647 takes no more turns.
 
-    `HEAD` works wherever `GET` does, and `OPTIONS` answers a CORS preflight with a 204. An unknown
+    `HEAD` works wherever `GET` does, and `OPTIONS` answers any CORS preflight with a 204. An unknown
     path gets a `Problem` with status 404, and a method that a path does not take one with 405.
     Headers that are too large get a 431.
     A browser that opens an unknown path, and so asks for HTML, gets a page instead.
@@ -42,7 +42,7 @@ info:
     `basePath`. To generate only what a front end needs, keep the tags `games` and `watching`.
 
     Later releases may add reply members and error codes, but never a game `status`. An optional
-    member is absent, never null.
+    member of a reply is absent, never null.
   license:
     name: MIT
     identifier: MIT
@@ -247,6 +247,7 @@ paths:
       operationId: getMetrics
       tags: [service]
       summary: Prometheus metrics
+      description: Under `--no-metrics`, this path is unknown.
       responses:
         "200":
           description: The Prometheus text format
@@ -360,14 +361,15 @@ components:
         else gets 409 `stale_version`. Without it, the request applies.
     NewGame:
       type: object
+      description: In every request, `null` means the same as leaving an optional member out.
       properties:
         size:
-          type: integer
+          type: [integer, "null"]
           minimum: 3
           maximum: 20
           description: The number of tiles. Required unless `bridge` is given, and must then agree.
         seed:
-          type: string
+          type: [string, "null"]
           minLength: 1
           maxLength: 64
           description: |
@@ -376,7 +378,7 @@ components:
             NFKC, and without invisible characters. A whole number up to 2^53 counts as its digits.
             It cannot be given with `bridge`.
         bridge:
-          type: string
+          type: [string, "null"]
           pattern: "^[UD]{3,20}$"
           description: The sides that hold. Only for a server started with `--allow-preset`.
     MoveRequest:
@@ -384,12 +386,21 @@ components:
       required: [move]
       properties:
         move: { $ref: "#/components/schemas/Side" }
-        version: { $ref: "#/components/schemas/Version" }
+        version:
+          type: [integer, "null"]
+          format: int32
+          minimum: 0
+          description: The `Version` that the client last saw. Without it, the request applies.
     CommandRequest:
       type: object
       properties:
-        command: { $ref: "#/components/schemas/Command" }
-        version: { $ref: "#/components/schemas/Version" }
+        command:
+          oneOf: [{ $ref: "#/components/schemas/Command" }, { type: "null" }]
+        version:
+          type: [integer, "null"]
+          format: int32
+          minimum: 0
+          description: The `Version` that the client last saw. Without it, the request applies.
     Step:
       type: object
       required: [move, safe]
@@ -481,6 +492,7 @@ components:
           description: The cause, for people, in English or Korean
         example:
           type: object
+          additionalProperties: true
           description: A correct body for the route. A 400 from a route that takes a body has it.
         game:
           $ref: "#/components/schemas/Game"

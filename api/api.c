@@ -4,6 +4,7 @@
 #include "access_log.h"
 #include "errors.h"
 #include "guards/cors.h"
+#include "handlers.h"
 #include "members.h"
 #include "pages.h"
 #include "routes.h"
@@ -40,8 +41,18 @@ void api_free(Api *api) {
     free(api);
 }
 
+// A browser shows a reply only if its preflight was allowed. So a wrong path or method is allowed
+// too, and the request itself then gets the error that says what is wrong.
 static Problem preflight(Exchange *exchange) {
-    const char *methods = routes_add_allow(&exchange->match, exchange->reply);
+    const Match *match = &exchange->match;
+    const char *requested = cors_requested_method(exchange->request);
+    const char *methods = NULL;
+    if (match->first_route)
+        methods = routes_add_allow(match, exchange->reply);
+    if (requested && !routes_find(match, requested))
+        methods = requested;
+    if (!methods)
+        return PROBLEM_ROUTE_NOT_FOUND;
     cors_preflight(exchange->request, methods, exchange->reply);
     return PROBLEM_NONE;
 }
@@ -49,18 +60,25 @@ static Problem preflight(Exchange *exchange) {
 // Every path takes OPTIONS.
 static const Route preflight_route = {.method = "OPTIONS", .handle = preflight};
 
+static Match match_path(const ServerConfig *config, const char *path) {
+    Match match = routes_match(path);
+    bool is_metrics = match.first_route && match.first_route->handle == service_show_metrics;
+    return is_metrics && config->no_metrics ? (Match){0} : match;
+}
+
 static Problem find_route(Exchange *exchange) {
     const Request *request = exchange->request;
     const Match *match = &exchange->match;
-    exchange->match = routes_match(request->path);
-    if (!match->first_route)
-        return PROBLEM_ROUTE_NOT_FOUND;
+    exchange->match = match_path(exchange->api->config, request->path);
     exchange->has_id =
         text_to_bytes(exchange->op.record.id, ID_SIZE, match->parameter, match->parameter_length);
-    if (strcmp(request->method, preflight_route.method) == 0)
+    if (strcmp(request->method, preflight_route.method) == 0) {
         exchange->route = &preflight_route;
-    else
-        exchange->route = routes_find(match, request->method);
+        return PROBLEM_NONE;
+    }
+    if (!match->first_route)
+        return PROBLEM_ROUTE_NOT_FOUND;
+    exchange->route = routes_find(match, request->method);
     return exchange->route ? PROBLEM_NONE : PROBLEM_METHOD;
 }
 

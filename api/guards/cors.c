@@ -39,6 +39,11 @@ static bool is_name_list(const char *text) {
     return length > 0 && length <= 2048 && text[length] == '\0';
 }
 
+const char *cors_requested_method(const Request *request) {
+    const char *method = request->headers[HEADER_REQUESTED_METHOD];
+    return method && is_name_list(method) ? method : NULL;
+}
+
 void cors_preflight(const Request *request, const char *methods, Reply *reply) {
     const char *requested = request->headers[HEADER_REQUESTED_HEADERS];
     const char *allowed = requested && is_name_list(requested) ? requested : "Content-Type";

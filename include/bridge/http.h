@@ -20,6 +20,7 @@ typedef enum {
     HEADER_ACCEPT,
     HEADER_ACCEPT_ENCODING,
     HEADER_IF_NONE_MATCH,
+    HEADER_REQUESTED_METHOD,
     HEADER_COUNT,
 } RequestHeader;
 

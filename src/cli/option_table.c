@@ -58,6 +58,10 @@ static bool read_access_log(const Setting *setting, Options *options) {
     return setting_read_switch(setting, &options->server.access_log);
 }
 
+static bool read_no_metrics(const Setting *setting, Options *options) {
+    return setting_read_switch(setting, &options->server.no_metrics);
+}
+
 static bool read_allow_preset(const Setting *setting, Options *options) {
     return setting_read_switch(setting, &options->server.allow_preset);
 }
@@ -179,6 +183,13 @@ const Option option_table[] = {
         .help = "a JSON line a request, on standard output",
         .commands = {[COMMAND_SERVE] = true},
         .read = read_access_log,
+    },
+    {
+        .flag = "no-metrics",
+        .is_switch = true,
+        .help = "answer /metrics with a 404",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_no_metrics,
     },
     {
         .flag = "allow-preset",

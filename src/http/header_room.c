@@ -14,6 +14,7 @@ static const char *const doubled_headers[] = {
     "Cookie",
     "Origin",
     "Access-Control-Request-Headers",
+    "Access-Control-Request-Method",
     "X-Forwarded-Prefix",
 };
 

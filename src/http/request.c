@@ -16,6 +16,7 @@ static const char *const header_names[HEADER_COUNT] = {
     [HEADER_IF_NONE_MATCH] = "If-None-Match",
     [HEADER_ORIGIN] = "Origin",
     [HEADER_REQUESTED_HEADERS] = "Access-Control-Request-Headers",
+    [HEADER_REQUESTED_METHOD] = "Access-Control-Request-Method",
 };
 
 // Adds `size` bytes and a NUL to the `length` bytes at `*text`, which may be NULL.

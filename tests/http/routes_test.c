@@ -200,6 +200,34 @@ TEST(a_preflight_is_a_204_for_any_id) {
     assert_string_equal(header(reply, "Access-Control-Allow-Headers"), "Content-Type");
 }
 
+TEST(a_preflight_lets_a_mistyped_path_or_method_through_to_its_error) {
+    const struct {
+        const char *method, *path;
+    } rows[] = {{"POST", "/game"}, {"POST", "/games/x/move"}, {"PUT", "/games"}};
+    EACH(row, rows) {
+        const char *wanted = text("Access-Control-Request-Method: %s", row->method);
+        Reply reply = call(row->path, .method = "OPTIONS", .headers = {wanted});
+        assert_int_equal(reply.status, 204);
+        assert_string_equal(header(reply, "Access-Control-Allow-Methods"), row->method);
+    }
+    assert_problem(call("/game", .method = "OPTIONS"), 404, "route_not_found");
+    Reply odd = call("/game", .method = "OPTIONS", .headers = {"Access-Control-Request-Method: <"});
+    assert_problem(odd, 404, "route_not_found");
+}
+
+TEST(without_metrics_that_path_is_unknown) {
+    start_server("--no-metrics");
+    const char *paths[] = {"/metrics", "/metrics/", "/metrics?x", "http://host/metrics"};
+    EACH(path, paths) {
+        check_problem(get(*path), 404, "route_not_found", *path);
+        check_problem(post(*path, "{}"), 404, "route_not_found", *path);
+    }
+    assert_int_equal(get("/healthz").status, 200);
+    stop_server(NULL);
+    start_server_by("BRIDGE_NO_METRICS=1 \"$GAME\" serve --port 0 --store memory");
+    assert_problem(get("/metrics"), 404, "route_not_found");
+}
+
 TEST(replies_and_errors_are_open_to_any_origin) {
     Reply replies[] = {post("/games", "{\"size\":3}"), get("/nowhere")};
     EACH(reply, replies) {
@@ -253,6 +281,8 @@ int main(void) {
         SERVER_TEST(a_wrong_method_is_a_405_with_allow),
         SERVER_TEST(errors_follow_accept_language),
         SERVER_TEST(a_preflight_is_a_204_for_any_id),
+        SERVER_TEST(a_preflight_lets_a_mistyped_path_or_method_through_to_its_error),
+        OWN_SERVER_TEST(without_metrics_that_path_is_unknown),
         SERVER_TEST(replies_and_errors_are_open_to_any_origin),
         OWN_SERVER_TEST(listed_origins_match_exactly_and_refuse_nobody),
         OWN_SERVER_TEST(credentials_are_allowed_for_listed_origins_alone),

@@ -132,6 +132,19 @@ test("a translator's words stay, for as long as ours do not change", async (t) =
   assert.equal(await page.textContent("html[lang=fr] #U [data-text]"), "traduit");
 });
 
+test("a page on another origin is shown the error for a mistyped path or method", async (t) => {
+  const page = await open(t, await listen(t, (_, outgoing) => outgoing.end("another origin")));
+  for (const [method, path, code] of [
+    ["POST", "/game", "route_not_found"],
+    ["POST", "/games/x/move", "route_not_found"],
+    ["PUT", "/games", "method_not_allowed"],
+  ]) {
+    const options = { method, headers: { "Content-Type": "application/json" }, body: "{}" };
+    const ask = async ([url, init]) => (await fetch(url, init)).json();
+    assert.equal((await page.evaluate(ask, [server.url + path, options])).code, code);
+  }
+});
+
 test("a page on a listed origin plays with credentials, and reads Location and Retry-After", async (t) => {
   const origin = await listen(t, (_, outgoing) => outgoing.end("another origin"));
   const own = await startServer("memory", ["--create-rate", 1, "--cors-origin", origin]);

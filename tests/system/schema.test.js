@@ -63,8 +63,9 @@ function findPathItem(target) {
 function findResponse({ method, path, status }) {
   const { NotFound } = api.components.responses;
   const item = findPathItem(path);
-  if (!item) return status === 404 ? NotFound : undefined;
-  if (method === "OPTIONS") return status === 204 ? {} : undefined;
+  if (method === "OPTIONS" && status === 204) return {};
+  const isTurnedOff = item === api.paths["/metrics"] && status === 404;
+  if (!item || isTurnedOff) return status === 404 ? NotFound : undefined;
   const operation = item[method === "HEAD" ? "get" : method.toLowerCase()];
   if (!operation) return status === 405 ? NotFound : undefined;
   return follow(operation.responses[status]);
@@ -125,6 +126,15 @@ test("every reply agrees with openapi.yaml", (t) => {
   }
   assert.ok(counts[200] > 0);
   t.diagnostic(`replies by status: ${JSON.stringify(counts)}`);
+});
+
+test("each optional member of a request may be null, so that a generated client can leave it unset", () => {
+  for (const name of ["NewGame", "MoveRequest", "CommandRequest"]) {
+    const { properties, required = [] } = api.components.schemas[name];
+    for (const [member, schema] of Object.entries(properties)) {
+      if (!required.includes(member)) assertValid(schema, null);
+    }
+  }
 });
 
 test("a reply that disagrees is caught", () => {

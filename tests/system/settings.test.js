@@ -150,7 +150,10 @@ test("an origin that no browser can send gets a warning", async () => {
 test("a PostgreSQL URL that libpq would refuse gets its cause, and never its password", async () => {
   const at = "127.0.0.1:1";
   for (const [BRIDGE_STORE, cause] of [
-    [`postgres://game:s3cret@${at}/x?schema=public`, /'schema', which libpq does not know/],
+    [`postgres://game:s3cret@${at}/x?schema=public`, /'schema', .*options=-csearch_path%3DNAME/],
+    [`postgres://game:s3cret@${at}/x?currentSchema=games`, /ALTER ROLE/],
+    [`postgres://game:s3cret@${at}/x?options=-csearch_path=games`, /write that one as %3D/],
+    [`postgres://${at}?password=s3cret=x`, /write that one as %3D/],
     [`postgres://game:s3cret@${at}/x?sslmode=disable&pgbouncer=true`, /'pgbouncer', which/],
     [`postgres://${at}?password=x&ssecret=1`, /after the password(?!.*ssecret)/],
     [`postgres://game:x/s3cret@${at}/postgres`, /malformed/],
