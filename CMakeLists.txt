@@ -1,4 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
+
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(cmake/subproject.cmake)
+  return()
+endif()
+
 project(bridge-game VERSION 1.3.0 LANGUAGES C
         DESCRIPTION "The bridge-crossing game as an HTTP JSON service")
 

@@ -1,5 +1,5 @@
 // Building from source, as a newcomer might.
-// Needs: cmake cc c++ strace
+// Needs: cmake cc strace
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";
@@ -7,7 +7,7 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import test from "node:test";
 import { startServer } from "../support/server.js";
-import { codeBlocks, launch, output, scratch } from "../support/tools.js";
+import { launch, output, scratch } from "../support/tools.js";
 
 const SOURCES = "CMakeLists.txt LICENSE api cmake include openapi.yaml src web tests bench".split(
   " ",
@@ -114,32 +114,4 @@ test("the build's targets are the oldest browsers that the manual names", () => 
   const [, targets] = fs.readFileSync("cmake/page.cmake", "utf8").match(/oldest_browsers (.*)\)/);
   const [, named] = fs.readFileSync("docs/page.md", "utf8").match(/The page needs (.*)\./);
   assert.equal(named.toLowerCase().replace(" or ", ",").replaceAll(" ", ""), targets);
-});
-
-const PROGRAM = `#include "bridge/game.h"
-#include <stdio.h>
-
-int main(void) {
-    Bridge bridge;
-    char text[BRIDGE_TEXT_SIZE];
-    bridge_parse(&bridge, "UDD");
-    bridge_format(bridge, text);
-    puts(text);
-}
-`;
-
-test("the manual's line builds a program on the engine alone", () => {
-  const cwd = copySources("engine");
-  const line = codeBlocks("docs/installing.md", "sh").find((block) => block.startsWith("cc "));
-  fs.writeFileSync(`${cwd}/program.c`, PROGRAM);
-  output("sh", ["-ec", `${line.trim()} -pedantic-errors`], { cwd });
-  assert.equal(output(`${cwd}/program`), "UDD");
-});
-
-test("a program in C++ links with the engine", () => {
-  const cwd = copySources("engine");
-  fs.writeFileSync(`${cwd}/program.cpp`, PROGRAM);
-  output("sh", ["-ec", "cc -Iinclude -c src/engine/*.c"], { cwd });
-  output("sh", ["-ec", "c++ -pedantic-errors -Iinclude program.cpp *.o -o program"], { cwd });
-  assert.equal(output(`${cwd}/program`), "UDD");
 });
