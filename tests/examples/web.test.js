@@ -1,38 +1,120 @@
-// The manual's front-end example, as it is written, on types generated from the served description.
-// Needs: node_modules
+// The web example, on types generated from the served description.
+// Needs: node_modules chromium
+// Slow.
 // Release build only.
 import assert from "node:assert/strict";
-import { symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import test from "node:test";
+import { open, openTab, PLAIN_HOST, shows } from "../page/browser.js";
+import { copyExample, runLine } from "../support/examples.js";
 import { startServer } from "../support/server.js";
 import { startSpoiler } from "../support/spoiler.js";
-import { codeBlocks, launch, output, scratch } from "../support/tools.js";
+import { freePort, launch, until } from "../support/tools.js";
 
 const TYPES = `import type { components, operations } from "./bridge.js";
 type Same<A, B> = [A, B] extends [B, A] ? true : false;
 type Schemas = components["schemas"];
 export const union: Same<Schemas["Game"]["status"], "playing" | "fell" | "won" | "quit"> = true;
-export const named: Same<Schemas["Status" | "Side" | "Command"], Schemas["Game"]["status"] | "U" | "D" | "R" | "Q"> = true;
+export const named: Same<Schemas["Side" | "Command"], "U" | "D" | "R" | "Q"> = true;
 export const open: Same<Schemas["Problem"]["code"], string> = true;
+export const version: Same<Schemas["Game"]["version"], number> = true;
+export const command: Same<Schemas["CommandRequest"]["command"], "R" | "Q" | null | undefined> = true;
+export const unset: [Schemas["NewGame"], Schemas["MoveRequest"]] =
+  [{ size: null, seed: null, bridge: null }, { move: "U", version: null }];
+export const example: Schemas["Problem"]["example"] = { size: 3 };
 export const watched = (game: Schemas["Game"]): Schemas["WatchedGame"] => game;
 export const korean: operations["move"]["parameters"]["header"] = { "Accept-Language": "ko" };`;
 
-test("it compiles under strict and crosses a bridge, though replies are spoiled", async () => {
-  const server = await startServer("memory");
-  const proxy = await startSpoiler(server);
-  const cwd = scratch();
-  const [source] = codeBlocks("docs/front-ends.md", "ts");
-  const tool = (name, ...args) => output(resolve("node_modules/.bin", name), args, { cwd });
+const server = await startServer("memory");
+
+/** This project's own packages stand in for `npm install`. */
+function install() {
+  const cwd = copyExample("web", `127.0.0.1:${server.port}`);
   symlinkSync(resolve("node_modules"), `${cwd}/node_modules`);
-  writeFileSync(`${cwd}/package.json`, '{"type": "module"}');
-  writeFileSync(`${cwd}/play.ts`, source.replace("localhost:8080", proxy.address));
-  writeFileSync(`${cwd}/types.ts`, TYPES);
-  tool("openapi-typescript", `${server.url}/openapi.yaml`, "-o", "bridge.d.ts");
-  tool("tsc", "--strict", "--module", "nodenext", "--target", "es2022", "play.ts", "types.ts");
-  const client = launch(["node", "play.js"], { cwd });
-  assert.equal(await client.wait(60), 0, client.err);
-  assert.match(client.out, /^won in [1-4] attempts?\n\[.*\]\n\[.*\]\n$/);
-  assert.equal(await server.metric("bridge_games_won_total"), 1);
-  await server.stop();
+  return cwd;
+}
+
+/** Runs `npm start` on a copy that plays at that address, and returns the copy's port. */
+async function serve(t, address) {
+  const cwd = install();
+  const api = readFileSync(`${cwd}/src/api.ts`, "utf8");
+  writeFileSync(`${cwd}/src/api.ts`, api.replace(`127.0.0.1:${server.port}`, address));
+  const port = await freePort();
+  const env = { ...process.env, __VITE_ADDITIONAL_SERVER_ALLOWED_HOSTS: PLAIN_HOST };
+  const words = ["npm", "start", "--", "--host", "127.0.0.1", "--port", `${port}`];
+  const vite = launch(words, { cwd, env, detached: true });
+  t.after(() => process.kill(-vite.pid));
+  await until(() => vite.out.includes("ready in"), "Vite to start");
+  return port;
+}
+
+/** Steps up until the game ends, and quits if it falls. */
+async function playToEnd(page) {
+  for (;;) {
+    const next = page.locator("#U:enabled, #Q:enabled, #proof:not(:empty)");
+    await next.waitFor({ timeout: 60000 });
+    if ((await next.getAttribute("id")) === "proof") return next.textContent();
+    await next.click();
+  }
+}
+
+test("it asks for the versions that are tested", () => {
+  const { dependencies, devDependencies } = JSON.parse(readFileSync("examples/web/package.json"));
+  const tested = JSON.parse(readFileSync("package.json")).devDependencies;
+  for (const [name, version] of Object.entries({ ...dependencies, ...devDependencies })) {
+    assert.equal(version, tested[name], name);
+  }
+});
+
+test("it builds, and the generated types are exact, under the settings of tsc --init too", async () => {
+  const cwd = install();
+  writeFileSync(`${cwd}/src/types.ts`, TYPES);
+  await runLine(cwd, "npm run build");
+  rmSync(`${cwd}/tsconfig.json`);
+  await runLine(cwd, "npx tsc --init && npx tsc --noEmit");
+});
+
+test("it plays and is watched from another origin, though half of the replies are spoiled", async (t) => {
+  const proxy = await startSpoiler(server);
+  const page = await open(t, `http://127.0.0.1:${await serve(t, proxy.address)}`);
+  await page.waitForSelector("#U:enabled");
+  const watcher = await openTab(page.context(), await page.$eval("#watch", (link) => link.href));
+  await page.click("#U");
+  await shows(page, "#trouble", /again: signal timed out/);
+  const proof = await playToEnd(page);
+  assert.equal(proof, `Proven: the bridge was ${proxy.revealed()} from the start.`);
+
+  // It has stepped up until the first D, so a doubled move would show.
+  const steps = `${proxy.revealed().match(/^U*D?/)[0]}`;
+  const marks = [...steps].map((side) => (side === "U" ? "O" : "X"));
+  assert.ok((await page.textContent("#map")).startsWith(`[ ${marks.join(" | ")} ]`));
+  await shows(watcher, "#proof", proof);
+  assert.equal(await watcher.textContent("#map"), await page.textContent("#map"));
+  assert.ok(!proxy.harmsLeft().includes("reset"));
+});
+
+test("it finds out a swapped bridge, and says why plain HTTP cannot check one", async (t) => {
+  const port = await serve(t, `127.0.0.1:${server.port}`);
+  assert.match(await playToEnd(await open(t, `http://${PLAIN_HOST}:${port}`)), /only over HTTPS/);
+
+  async function changeCommitment(route) {
+    const response = await route.fetch();
+    await route.fulfill({ response, json: { ...(await response.json()), commitment: "0" } });
+  }
+  const prepare = (context) => context.route("**/games", changeCommitment);
+  const page = await open(t, `http://127.0.0.1:${port}`, { prepare });
+  assert.match(await playToEnd(page), /not the bridge/);
+});
+
+test("it shows the server's message for a wrong path, and gives up on a wrong port", async (t) => {
+  const wrongPath = await open(
+    t,
+    `http://127.0.0.1:${await serve(t, `127.0.0.1:${server.port}/api`)}`,
+  );
+  await shows(wrongPath, "#trouble", /^\[ERROR\] .*POST \/games/);
+
+  const page = await open(t, `http://127.0.0.1:${await serve(t, `127.0.0.1:${await freePort()}`)}`);
+  await shows(page, "#trouble", /Trying http.* again: Failed to fetch/);
+  await page.locator("#trouble", { hasText: "Gave up" }).waitFor({ timeout: 60000 });
 });
