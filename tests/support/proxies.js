@@ -1,7 +1,7 @@
 // The proxies in deploy, with only their ports and folders changed.
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { Client } from "./server.js";
-import { freePort, launch, output, scratch } from "./tools.js";
+import { freePort, launch, output, scratch, until } from "./tools.js";
 
 const read = (name) => readFileSync(`deploy/${name}`, "utf8");
 
@@ -11,6 +11,35 @@ export const BEHIND_PROXY = {
     [...read("behind-proxy.env").matchAll(/^(\w+)=(.*)$/gm)].map((line) => line.slice(1)),
   ),
 };
+
+/** Returns a function that runs curl on a path of localhost, over TLS. */
+function curlTo(port, certificate) {
+  const options = ["-sS", "--ipv4", "--cacert", certificate, "--noproxy", "*"];
+  return (path, ...args) =>
+    output("curl", [...options, ...args, `https://localhost:${port}${path}`]);
+}
+
+/** `site` takes the place of the file's own. Caddy signs a certificate for localhost itself. */
+export async function startCaddy(server, site) {
+  const cwd = scratch();
+  const port = await freePort();
+  const onLoopback = `admin off
+    default_bind 127.0.0.1
+    auto_https disable_redirects
+    skip_install_trust`;
+  const config = read("Caddyfile")
+    .replace(/^example\.com .*/ms, (own) => site ?? own)
+    .replace(/^example\.com/m, `localhost:${port}`)
+    .replace(/^\{$/m, `{\n${onLoopback}`)
+    .replace(":8080", `:${server.port}`);
+  writeFileSync(`${cwd}/Caddyfile`, config);
+  const caddy = launch(["caddy", "run"], { cwd, env: { PATH: process.env.PATH, HOME: cwd } });
+  const certificate = `${cwd}/.local/share/caddy/pki/authorities/local/root.crt`;
+  const curl = curlTo(port, certificate);
+  await until(() => existsSync(certificate) || caddy.status !== undefined, "Caddy's certificate");
+  curl("/healthz", "--retry", "5", "--retry-all-errors");
+  return { process: caddy, curl };
+}
 
 /** `prefix` makes the two changes that the manual gives for a path prefix. */
 export async function startNginx(server, prefix = "") {
@@ -40,9 +69,7 @@ export async function startNginx(server, prefix = "") {
   const nginx = launch(["nginx", "-p", cwd, "-c", "nginx.conf", "-e", "stderr"]);
   await new Client(port).untilStatus("/", 400);
 
-  const trust = ["--cacert", `${cwd}/bridge.crt`, "--noproxy", "*"];
-  const curl = (path, ...args) =>
-    output("curl", ["-sS", ...trust, ...args, `https://localhost:${port}${path}`]);
+  const curl = curlTo(port, `${cwd}/bridge.crt`);
   return { process: nginx, cwd, port, plainPort, curl, ca: readFileSync(`${cwd}/bridge.crt`) };
 }
 

@@ -10,7 +10,8 @@ test("a game is played over TLS under a prefix, with no id in a log and no metri
   const server = await startServer("memory", ["--trust-proxy", 1, "--create-rate", 1]);
   const { process: nginx, cwd, curl } = await startNginx(server, "/bridge");
   const created = curl("/bridge/games", "-id", '{"bridge":"UDD"}', "-H", "X-Forwarded-Prefix: /x");
-  const [, game, id] = created.match(/Location: (\/bridge\/games\/(\w+))/);
+  const [, game, id] = created.match(/Location: (\/bridge\/games\/(\w+))/i);
+  assert.match(created, /^HTTP\/2 201/);
   const last = [..."UDD"].map((move) => curl(`${game}/moves`, "-d", `{"move":"${move}"}`))[2];
   assert.equal(JSON.parse(last).status, "won");
   assert.match(

@@ -5,6 +5,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { renameSync } from "node:fs";
+import { connect as connectHttp2 } from "node:http2";
 import { connect } from "node:net";
 import test from "node:test";
 import { connect as connectTls, createSecureContext } from "node:tls";
@@ -130,6 +131,51 @@ for (const name of Object.keys(proxies)) {
     assert.equal(await statusOf("127.0.1.2", CREATE), 201);
   });
 }
+
+/** Starts nginx, and returns a function that opens an HTTP/2 connection to it from an address. */
+async function setUpHttp2(t, server) {
+  const { port, ca, process } = await startNginx(server);
+  t.after(() => process.kill("SIGKILL"));
+  return (localAddress) => {
+    const options = { ca, localAddress, servername: "localhost" };
+    const session = connectHttp2(`https://127.0.0.1:${port}`, options).on("error", () => {});
+    t.after(() => session.destroy());
+    return session;
+  };
+}
+
+/** Returns the reply's status, and whether it is nginx's own. */
+async function createOverHttp2(session) {
+  const stream = session.request({ ":method": "POST", ":path": "/games" });
+  const [headers] = await once(stream.end('{"size": 3}').resume(), "response");
+  const isProxys = headers["content-type"] === "text/html";
+  return `${headers[":status"]}${isProxys ? " from nginx" : ""}`;
+}
+
+test("over HTTP/2, nginx counts each request of an address as one of its 4,000 connections", async (t) => {
+  const server = await startBehindProxy("memory");
+  const path = await server.watchPath((await server.send("POST", "/games", { size: 3 })).json);
+  const open = await setUpHttp2(t, server);
+  for (const session of times(41, () => open("127.0.1.1"))) {
+    times(100, () => session.request({ ":path": `${path}?after=0` }).on("error", () => {}));
+  }
+  await until(async () => (await server.metric("bridge_watchers_waiting")) >= 4000);
+  assert.equal(await createOverHttp2(open("127.0.1.1")), "429 from nginx");
+  assert.equal(await createOverHttp2(open("127.0.1.2")), "201");
+  assert.equal(await server.metric("bridge_watchers_waiting"), 4000);
+});
+
+test("over HTTP/2, nginx stops a flood of new games from one address", async (t) => {
+  const open = await setUpHttp2(t, await startBehindProxy("memory"));
+  const replies = [];
+  async function createMany(session) {
+    for (let left = 150; left > 0; left--) replies.push(await createOverHttp2(session));
+  }
+  await Promise.all(times(100, () => createMany(open("127.0.1.1"))));
+  assert.equal(replies.filter((reply) => reply === "201").length, 5000);
+  assert.deepEqual([...new Set(replies)].sort(), ["201", "429", "429 from nginx"]);
+  assert.equal(await createOverHttp2(open("127.0.1.2")), "201");
+});
 
 /** Asks for that many games on 100 connections, and returns how many replies of each kind came. */
 async function askForGames(proxy, count) {
