@@ -10,9 +10,9 @@ TEST_PACKAGES=(libcmocka-dev libcurl4-openssl-dev curl jq sqlite3 strace nodejs)
 # shellcheck disable=SC2034
 ALL_TEST_PACKAGES=(npm git postgresql pgbouncer haproxy nginx openssl prometheus chromium
     fonts-noto-cjk dpkg-dev file lintian g++ docker-compose systemd kotlin libandroid-json-org-java
-    fonts-noto-color-emoji firefox-esr webkit2gtk-driver xvfb)
-# Debian has none of these.
-CONDA_TOOLS=(geckodriver)
+    fonts-noto-color-emoji firefox-esr webkit2gtk-driver xvfb caddy python3)
+# shellcheck disable=SC2034
+CLANG_PACKAGES=(clang libclang-rt-dev llvm)
 
 is_installed() {
     case $1 in
@@ -30,14 +30,18 @@ install_node_modules() {
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts
 }
 
-# Installs CONDA_TOOLS into build/tools, unless that has been done since this file last changed.
+# Installs whichever of these conda-forge packages are missing, each in a folder of build/tools.
 install_conda_tools() {
     if ! command -v micromamba >/dev/null; then
-        echo "There is no micromamba here. Carrying on without the checks that need: ${CONDA_TOOLS[*]}"
-    elif [[ ! build/tools/conda-meta/history -nt scripts/packages.sh ]]; then
-        rm -rf build/tools
-        micromamba create -qy -p "$PWD/build/tools" -c conda-forge "${CONDA_TOOLS[@]}"
+        echo "There is no micromamba here. Carrying on without the checks that need: $*"
+        return
     fi
+    local package
+    for package; do
+        if [[ ! -d build/tools/$package/bin ]]; then
+            micromamba create -qy -p "$PWD/build/tools/$package" -c conda-forge "$package"
+        fi
+    done
 }
 
 # Installs whichever of these Debian packages are missing, after saying so.

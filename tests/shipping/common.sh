@@ -19,7 +19,7 @@ trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf --one-file-system "
 bare=${BARE_ROOT:-$work/bare}
 [[ -d $bare ]] || debootstrap --variant=minbase "${1:-trixie}" "$bare" >/dev/null
 
-port=18765
+port=${SHIPPING_PORT:-18765}
 url=http://127.0.0.1:$port
 
 # in_root FOLDER USER COMMAND
