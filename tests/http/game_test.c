@@ -182,6 +182,16 @@ TEST(a_preset_needs_its_option) {
     assert_int_equal(post("/games", "{\"bridge\":null,\"size\":3}").status, 201);
 }
 
+TEST(a_full_server_refuses_new_games_and_serves_live_ones) {
+    start_server("--max-games 1");
+    const char *game = new_game("UUU");
+    Reply reply = post("/games", "{\"size\":3}");
+    assert_problem(reply, 503, "server_full");
+    assert_string_equal(header(reply, "Retry-After"), "30");
+    assert_string_equal(string(play(game, "UUU").json, "status"), "won");
+    assert_int_equal(get("/readyz").status, 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_new_game_is_a_201_with_its_location),
@@ -196,6 +206,7 @@ int main(void) {
         SERVER_TEST(an_id_may_be_upper_case_but_not_malformed),
         OWN_SERVER_TEST(a_game_expires_though_it_is_read),
         OWN_SERVER_TEST(a_preset_needs_its_option),
+        OWN_SERVER_TEST(a_full_server_refuses_new_games_and_serves_live_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

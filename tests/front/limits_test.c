@@ -107,16 +107,6 @@ TEST(headers_that_leave_no_room_for_the_reply_get_a_431_and_change_nothing) {
     assert_contains(process_read(server.err), "--max-header-size");
 }
 
-TEST(a_full_server_refuses_new_games_and_serves_live_ones) {
-    start_server("--max-games 1");
-    const char *game = new_game("UUU");
-    Reply reply = post("/games", "{\"size\":3}");
-    assert_problem(reply, 503, "server_full");
-    assert_string_equal(header(reply, "Retry-After"), "30");
-    assert_string_equal(string(play(game, "UUU").json, "status"), "won");
-    assert_int_equal(get("/readyz").status, 200);
-}
-
 TEST(the_create_rate_counts_good_creates_by_peer) {
     start_server("--create-rate 2");
     assert_problem(post("/games", "{}"), 400, "invalid_size");
@@ -220,7 +210,6 @@ int main(void) {
         SERVER_TEST(a_client_that_sends_megabytes_before_it_reads_still_gets_its_413),
         SERVER_TEST(headers_have_room_for_cookies_and_then_a_limit),
         OWN_SERVER_TEST(headers_that_leave_no_room_for_the_reply_get_a_431_and_change_nothing),
-        OWN_SERVER_TEST(a_full_server_refuses_new_games_and_serves_live_ones),
         OWN_SERVER_TEST(the_create_rate_counts_good_creates_by_peer),
         OWN_SERVER_TEST(behind_a_trusted_proxy_a_client_cannot_choose_its_address),
         OWN_SERVER_TEST(idle_and_trickling_clients_are_cut_off),
