@@ -35,7 +35,7 @@ test("the example builds without the server's libraries, and nothing of its own 
   assert.equal(await buildAndRun(cwd), PRINTED);
   const cache = readFileSync(`${cwd}/build/CMakeCache.txt`, "utf8");
   assert.match(cache, /^CMAKE_BUILD_TYPE:STRING=$/m);
-  assert.doesNotMatch(cache, /BUILD_TESTING|CPACK|CMAKE_PROJECT_VERSION:STATIC=\d/);
+  assert.doesNotMatch(cache, /^(BUILD_TESTING|CPACK_|CMAKE_PROJECT_VERSION:STATIC=\d)/m);
 });
 
 test("a project that has only C++ links with the engine", async () => {

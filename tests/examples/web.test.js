@@ -10,7 +10,7 @@ import { open, openTab, PLAIN_HOST, shows } from "../page/browser.js";
 import { copyExample, runLine } from "../support/examples.js";
 import { startServer } from "../support/server.js";
 import { startSpoiler } from "../support/spoiler.js";
-import { freePort, launch, until } from "../support/tools.js";
+import { atExit, freePort, launch, until } from "../support/tools.js";
 
 const TYPES = `import type { components, operations } from "./bridge.js";
 type Same<A, B> = [A, B] extends [B, A] ? true : false;
@@ -36,7 +36,7 @@ function install() {
 }
 
 /** Runs `npm start` on a copy that plays at that address, and returns the copy's port. */
-async function serve(t, address) {
+async function serve(address) {
   const cwd = install();
   const api = readFileSync(`${cwd}/src/api.ts`, "utf8");
   writeFileSync(`${cwd}/src/api.ts`, api.replace(`127.0.0.1:${server.port}`, address));
@@ -44,7 +44,7 @@ async function serve(t, address) {
   const env = { ...process.env, __VITE_ADDITIONAL_SERVER_ALLOWED_HOSTS: PLAIN_HOST };
   const words = ["npm", "start", "--", "--host", "127.0.0.1", "--port", `${port}`];
   const vite = launch(words, { cwd, env, detached: true });
-  t.after(() => process.kill(-vite.pid));
+  atExit(() => process.kill(-vite.pid)); // Vite is a child of npm, so the whole group must end.
   await until(() => vite.out.includes("ready in"), "Vite to start");
   return port;
 }
@@ -57,6 +57,13 @@ async function playToEnd(page) {
     if ((await next.getAttribute("id")) === "proof") return next.textContent();
     await next.click();
   }
+}
+
+/** Runs in the page. A message may come and go between two of the test's looks. */
+function noteEveryText(element) {
+  window.texts = [];
+  const observer = new MutationObserver(() => window.texts.push(element.textContent));
+  observer.observe(element, { childList: true });
 }
 
 test("it asks for the versions that are tested", () => {
@@ -77,12 +84,12 @@ test("it builds, and the generated types are exact, under the settings of tsc --
 
 test("it plays and is watched from another origin, though half of the replies are spoiled", async (t) => {
   const proxy = await startSpoiler(server);
-  const page = await open(t, `http://127.0.0.1:${await serve(t, proxy.address)}`);
+  const page = await open(t, `http://127.0.0.1:${await serve(proxy.address)}`);
   await page.waitForSelector("#U:enabled");
   const watcher = await openTab(page.context(), await page.$eval("#watch", (link) => link.href));
-  await page.click("#U");
-  await shows(page, "#trouble", /again: signal timed out/);
+  await page.$eval("#trouble", noteEveryText);
   const proof = await playToEnd(page);
+  assert.match(await page.evaluate(() => window.texts.join("\n")), /again: signal timed out/);
   assert.equal(proof, `Proven: the bridge was ${proxy.revealed()} from the start.`);
 
   // It has stepped up until the first D, so a doubled move would show.
@@ -95,7 +102,7 @@ test("it plays and is watched from another origin, though half of the replies ar
 });
 
 test("it finds out a swapped bridge, and says why plain HTTP cannot check one", async (t) => {
-  const port = await serve(t, `127.0.0.1:${server.port}`);
+  const port = await serve(`127.0.0.1:${server.port}`);
   assert.match(await playToEnd(await open(t, `http://${PLAIN_HOST}:${port}`)), /only over HTTPS/);
 
   async function changeCommitment(route) {
@@ -110,11 +117,11 @@ test("it finds out a swapped bridge, and says why plain HTTP cannot check one", 
 test("it shows the server's message for a wrong path, and gives up on a wrong port", async (t) => {
   const wrongPath = await open(
     t,
-    `http://127.0.0.1:${await serve(t, `127.0.0.1:${server.port}/api`)}`,
+    `http://127.0.0.1:${await serve(`127.0.0.1:${server.port}/api`)}`,
   );
   await shows(wrongPath, "#trouble", /^\[ERROR\] .*POST \/games/);
 
-  const page = await open(t, `http://127.0.0.1:${await serve(t, `127.0.0.1:${await freePort()}`)}`);
+  const page = await open(t, `http://127.0.0.1:${await serve(`127.0.0.1:${await freePort()}`)}`);
   await shows(page, "#trouble", /Trying http.* again: Failed to fetch/);
   await page.locator("#trouble", { hasText: "Gave up" }).waitFor({ timeout: 60000 });
 });
