@@ -14,7 +14,7 @@ const GAMES = 1000;
 const PAGE_SIZE = 4096;
 const FILE_HEADER_SIZE = 100;
 const PAGE_HEADER_SIZE = 12;
-const FLIPS = Number(process.env.ROUNDS ?? 60);
+const FLIPS = Number(process.env.ROUNDS ?? 200);
 
 const goodFile = `${await storeOf(GAMES)}/bridge-games.db`;
 const good = fs.readFileSync(goodFile);
