@@ -1,7 +1,7 @@
 # Every file named *_test.c or *.test.js under tests is a test; none is listed here.
 #
-# A C test in tests/http or tests/store runs on each store, and any other runs once. A JavaScript
-# test may have these lines:
+# A C test in tests/http or tests/store runs on each store, and any other runs once in each build. A
+# JavaScript test may have these lines:
 #
 #   // Needs: PROGRAM...     It is skipped without those.
 #   // Slow.                 A plain scripts/test skips it.
@@ -92,13 +92,13 @@ if(BRIDGE_CASES)
 endif()
 
 if(BRIDGE_FUZZ)
-  add_executable(request_fuzz fuzz/request_fuzz.c)
+  add_executable(request_fuzz fuzz/request_fuzz.c fuzz/steady_world.c)
   target_link_libraries(request_fuzz PRIVATE api)
   target_link_options(request_fuzz PRIVATE -fsanitize=fuzzer)
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/corpus)
-  check(fuzz $<TARGET_FILE:request_fuzz> -seed=1 -runs=500000 -max_len=5000 -verbosity=0
-        -artifact_prefix=${PROJECT_BINARY_DIR}/ ${PROJECT_BINARY_DIR}/corpus tests/fuzz/seeds
-        LABELS native)
+  foreach(name clock_ticks clock_now ticker_start randombytes_buf crypto_shorthash_keygen)
+    target_link_options(request_fuzz PRIVATE LINKER:--wrap=${name})
+  endforeach()
+  check(fuzz tests/fuzz/run $<TARGET_FILE:request_fuzz> LABELS native)
 endif()
 
 # The replies that all of those note are checked last.
@@ -108,7 +108,9 @@ set_tests_properties(schema PROPERTIES FIXTURES_CLEANUP replies FIXTURES_REQUIRE
 
 # A server that a test kills cannot tell of a data race by its exit status. So ThreadSanitizer writes
 # its reports to a folder, and the last test fails if there are any.
-add_test(NAME races.start COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${races})
-add_test(NAME races COMMAND sh -c "! grep --recursive --no-filename . \"$0\"" ${races})
-set_tests_properties(races.start PROPERTIES FIXTURES_SETUP races)
-set_tests_properties(races PROPERTIES FIXTURES_CLEANUP races)
+if(CMAKE_C_FLAGS MATCHES -fsanitize=thread)
+  add_test(NAME races.start COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${races})
+  add_test(NAME races COMMAND sh -c "! grep --recursive --no-filename . \"$0\"" ${races})
+  set_tests_properties(races.start PROPERTIES FIXTURES_SETUP races)
+  set_tests_properties(races PROPERTIES FIXTURES_CLEANUP races)
+endif()
