@@ -86,7 +86,7 @@ bool pg_import_add(PgImport *import, const Record *record) {
 bool pg_import_commit(PgImport *import, int64_t games) {
     if (import->unsent > 0 && !send_games(import))
         return false;
-    int64_t stored;
+    int64_t stored = 0;
     if (!pg_import_count_games(import, &stored))
         return false;
     if (stored != games)
