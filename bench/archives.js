@@ -1,32 +1,61 @@
 // The time and the memory that backup and restore take for a million games, in each direction.
+// $BEFORE names another build of the executable to measure beside this one.
 import assert from "node:assert/strict";
 import { GAME } from "../tests/support/server.js";
 import { launch } from "../tests/support/tools.js";
 import { stores } from "./contenders.js";
-import { megabytes, printTable, startPinned } from "./measure.js";
+import { megabytes, percentile, printTable, spread, startPinned } from "./measure.js";
+
+/** @typedef {{seconds: number, bytes: number}} Cost */
 
 const GAMES = 1e6;
+const ROUNDS = 3;
 
 /**
- * @param {string} title
+ * @param {string} game the executable
  * @param {string[]} args
+ * @returns {Promise<Cost>}
  */
-async function measure(title, ...args) {
-  const command = launch(["time", "--format", "%e %M", GAME, ...args]);
+async function measure(game, ...args) {
+  const command = launch(["time", "--format", "%e %M", game, ...args]);
   assert.equal(await command.wait(300), 0, command.err);
   assert.match(command.err, RegExp(` ${GAMES} games `));
   const [seconds, kibibytes] = command.err.trim().split("\n").at(-1).split(" ");
-  return [title, Number(seconds).toFixed(1), megabytes(1024 * kibibytes)];
+  return { seconds: Number(seconds), bytes: 1024 * Number(kibibytes) };
 }
 
-const file = stores.file();
-const database = stores.PostgreSQL();
-const fromFile = stores.file();
-const fromDatabase = stores.file();
-const server = await startPinned(file, ["--ttl", 1e9], { games: GAMES });
-const rows = [await measure("back up a file", "backup", "--store", file, fromFile)];
+/**
+ * @param {string} game the executable
+ * @param {string} served the file of a running server
+ * @returns {Promise<Record<string, Cost>>}
+ */
+async function measureRound(game, served) {
+  const backup = stores.file();
+  const database = stores.PostgreSQL();
+  return {
+    "back up a file": await measure(game, "backup", "--store", served, backup),
+    "restore to a file": await measure(game, "restore", "--store", stores.file(), backup),
+    "restore to PostgreSQL": await measure(game, "restore", "--store", database, backup),
+    "back up PostgreSQL": await measure(game, "backup", "--store", database, stores.file()),
+  };
+}
+
+const served = stores.file();
+const server = await startPinned(served, ["--ttl", 1e9], { games: GAMES });
+const now = [];
+const before = [];
+for (let round = 0; round < ROUNDS; round++) {
+  now.push(await measureRound(GAME, served));
+  if (process.env.BEFORE) before.push(await measureRound(process.env.BEFORE, served));
+}
 await server.stop();
-rows.push(await measure("restore to a file", "restore", "--store", file, "--replace", fromFile));
-rows.push(await measure("restore to PostgreSQL", "restore", "--store", database, fromFile));
-rows.push(await measure("back up PostgreSQL", "backup", "--store", database, fromDatabase));
-printTable(["a million games", "seconds", "peak resident MB"], rows);
+
+const rows = [];
+for (const title of Object.keys(now[0])) {
+  const seconds = now.map((costs) => costs[title].seconds);
+  const bytes = percentile(now.map((costs) => costs[title].bytes));
+  const shares = before.map((costs, round) => seconds[round] / costs[title].seconds);
+  const share = shares.length > 0 ? spread(shares, 2) : "";
+  rows.push([title, spread(seconds, 1), megabytes(bytes), share]);
+}
+printTable(["a million games", "seconds", "peak resident MB", "share of before"], rows);
