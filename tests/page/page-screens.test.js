@@ -65,6 +65,20 @@ function survey(stage) {
   return { faults, places: Object.fromEntries(places) };
 }
 
+/**
+ * Runs in the page. Waits until the page's own observers have seen its size. requestAnimationFrame
+ * would not do, because a test that sets the clock turns that into a timer.
+ */
+function nextLayout() {
+  return new Promise((resolve) => {
+    const observer = new ResizeObserver(() => {
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(document.body);
+  });
+}
+
 /** Checks the present state at every size and both text sizes. Returns the places at each. */
 async function surveyAll(page, state) {
   const found = [];
@@ -73,9 +87,7 @@ async function surveyAll(page, state) {
     await page.evaluate((size) => (document.documentElement.style.fontSize = size), fontSize);
     for (const [width, height] of SIZES) {
       await page.setViewportSize({ width, height });
-      await page.evaluate(
-        () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))),
-      );
+      await page.evaluate(nextLayout);
       const seen = await page.evaluate(survey, STAGE);
       found.push(
         ...seen.faults.map((fault) => `${state}, ${width}x${height}, ${fontSize}: ${fault}`),
