@@ -85,6 +85,10 @@ foreach(script IN LISTS scripts)
   else()
     check(${name} node ${script} NEEDS node ${needs} LABELS native threads)
   endif()
+  # scripts/test runs two tests on each core, but a browser needs a core to itself.
+  if(chromium IN_LIST needs OR firefox-esr IN_LIST needs)
+    set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+  endif()
 endforeach()
 
 if(BRIDGE_CASES)
