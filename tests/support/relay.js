@@ -1,13 +1,14 @@
 // A TCP relay on loopback, whose open connections can be spoiled. Later ones work as usual.
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { until } from "./tools.js";
+import { sleep, until } from "./tools.js";
 
-export async function startRelay(targetPort) {
+export async function startRelay(targetPort, { msToConnect = 0 } = {}) {
   const pairs = [];
-  const relay = createServer((near) => {
+  const relay = createServer(async (near) => {
     const far = connect(targetPort, "127.0.0.1");
     for (const socket of [near, far]) socket.unref().on("error", () => {});
+    await sleep(msToConnect);
     near.pipe(far).pipe(near);
     pairs.push([near, far]);
   });

@@ -7,8 +7,9 @@
 
 #define USUAL_TIMEOUT (2 * SECOND)
 #define SLOW_TIMEOUT (10 * SECOND)
-// A connection that has been kept may have gone silent, as it does when a NAT forgets it. A read
-// gives it only this long, which leaves time to reconnect and read again.
+// A connection that has been kept may have gone silent, as it does when a NAT forgets it. What can
+// be tried again gives it only this long, which leaves time to do so before the store is called
+// slow.
 #define SILENCE_TIMEOUT SECOND
 
 static const char begin_sql[] = "BEGIN ISOLATION LEVEL READ COMMITTED";
@@ -219,6 +220,18 @@ bool link_write(Link *link, Statement *statements, int count) {
         .locks_rows = true,
         .timeout = USUAL_TIMEOUT,
         .timeout_if_kept = USUAL_TIMEOUT,
+    };
+    return run_transaction(link, &transaction);
+}
+
+bool link_write_impatiently(Link *link, Statement *statements, int count) {
+    Transaction transaction = {
+        .statements = statements,
+        .count = count,
+        .writes = true,
+        .locks_rows = true,
+        .timeout = USUAL_TIMEOUT,
+        .timeout_if_kept = SILENCE_TIMEOUT,
     };
     return run_transaction(link, &transaction);
 }

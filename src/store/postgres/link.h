@@ -20,3 +20,5 @@ bool link_read_slowly(Link *link, Statement *statement);
 bool link_read_locking(Link *link, Statement *statement);
 // Runs the statements as one transaction. After a failure, it may or may not have been committed.
 bool link_write(Link *link, Statement *statements, int count);
+// The same, but it gives a silent connection up as soon as a read does.
+bool link_write_impatiently(Link *link, Statement *statements, int count);
