@@ -27,6 +27,7 @@ test("while the disk hangs, changes get 503, reads go on, and no connection is k
   assert.equal((await server.get("/readyz")).status, 503);
   const create = writtenPost("/games", { size: 3 });
   for (const socket of await Promise.all(times(60, () => server.socket(create)))) socket.destroy();
+  // The server is full until it has noticed that those sockets are closed.
   await server.untilStatus("/healthz", 200);
   await until(async () => (await server.metric("bridge_http_connections")) === 1);
   assert.deepEqual((await server.read(game)).json, game);

@@ -137,6 +137,7 @@ test("a create that meets a silent connection is made once, on a new one", async
 });
 
 test("a create whose first reply is lost succeeds, and the store stays ready", async () => {
+  // The store must stay ready even when the second try is slow to connect.
   const relay = await startRelay(cluster.port, { msToConnect: 150 });
   const server = await startServer(urlOf(relay.port));
   await server.create();
