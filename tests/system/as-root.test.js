@@ -7,8 +7,8 @@ import * as fs from "node:fs";
 import { createServer } from "node:net";
 import { dirname } from "node:path";
 import test from "node:test";
-import { command, sqlite } from "../support/archives.js";
-import { fixtureFile } from "../support/fixtures.js";
+import { command, contentsOf, sqlite } from "../support/archives.js";
+import { assertFixtureIsWhole, fixtureFile } from "../support/fixtures.js";
 import { GAME, launchGame, refusal, startServer } from "../support/server.js";
 import { childrenOf, scratch, until } from "../support/tools.js";
 
@@ -74,16 +74,33 @@ for (const [state, signal] of Object.entries({ stopped: "SIGTERM", crashed: "SIG
   });
 }
 
-test("a file that is mounted by itself draws a warning, and its directory draws none", async () => {
-  const store = fixtureFile(2);
-  for (const path of [store, dirname(store)]) {
-    const server = await startServer(store, [], afterMounting(`mount --bind ${path} ${path}`));
+const mountedAlone = (path) => afterMounting(`mount --bind ${path} ${path}`);
+
+test("a file that is mounted by itself is refused untouched, and its directory is served", async () => {
+  const empty = `${scratch()}/games.db`;
+  fs.writeFileSync(empty, "");
+  for (const store of [fixtureFile(1), empty]) {
+    const before = contentsOf(dirname(store));
+    assert.match(await refusal(store, [], mountedAlone(store)), /mount its directory instead/);
+    assert.deepEqual(contentsOf(dirname(store)), before);
+    const server = await startServer(store, [], mountedAlone(dirname(store)));
     await server.stop();
-    assert.equal(/warning: .*mount the directory/.test(server.process.err), path === store);
   }
-  const args = ["restore", "--store", store, "--replace", fixtureFile(1)];
-  const line = await command(1, args, afterMounting(`mount --bind ${store} ${store}`));
-  assert.match(line, /mount its directory instead/);
+});
+
+test("backup and restore read a file that is mounted by itself, but do not replace one", async () => {
+  const mounted = fixtureFile(2);
+  const copy = `${scratch()}/copy.db`;
+  const restored = `${scratch()}/games.db`;
+  await command(0, ["backup", "--store", mounted, copy], mountedAlone(mounted));
+  await command(0, ["restore", "--store", restored, mounted], mountedAlone(mounted));
+  for (const store of [copy, restored]) {
+    const server = await startServer(store);
+    await assertFixtureIsWhole(server, 2);
+    await server.stop();
+  }
+  const replacing = ["restore", "--store", mounted, "--replace", copy];
+  assert.match(await command(1, replacing, mountedAlone(mounted)), /mount its directory instead/);
 });
 
 for (const [signal, status] of Object.entries({ SIGINT: 130, SIGTERM: 143 })) {

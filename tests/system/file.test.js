@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, relative } from "node:path";
 import test from "node:test";
+import { command } from "../support/archives.js";
 import { fixtureFile } from "../support/fixtures.js";
 import { GAME, launchServer, refusal, startServer, whenReady } from "../support/server.js";
 import { output, scratch, sleep, times, until } from "../support/tools.js";
@@ -127,6 +128,67 @@ test("a newer version that is still in a crash's log is refused untouched", asyn
   sql(file, "PRAGMA user_version = 3");
   await server.process.kill("SIGKILL");
   await assertRefusedUntouched(file, /format version 3/);
+});
+
+/** Returns a store that a crash has left with a game in its -wal file, and whose file is now away. */
+async function crashAndMoveAside() {
+  const file = newFile();
+  const aside = newFile();
+  const server = await startServer(file);
+  const game = await server.create();
+  await server.process.kill("SIGKILL");
+  fs.renameSync(file, aside);
+  return { file, aside, game };
+}
+
+test("no new store is made beside a -wal file, so the file can be put back", async () => {
+  const { file, aside, game } = await crashAndMoveAside();
+  await assertRefusedUntouched(file, /-wal file.*put the store's file back/);
+  fs.writeFileSync(file, "");
+  await assertRefusedUntouched(file, /-wal file.*put the store's file back/);
+  fs.renameSync(aside, file);
+  const server = await startServer(file);
+  assert.deepEqual((await server.read(game)).json, game);
+  await server.stop();
+});
+
+test("nor is one made through a link that leads to where the file was", async () => {
+  const { file } = await crashAndMoveAside();
+  const log = fs.readFileSync(`${file}-wal`);
+  const link = newFile();
+  fs.symlinkSync(file, link);
+  assert.match(await refusal(link), /-wal file.*put the store's file back/);
+  assert.deepEqual(fs.readFileSync(`${file}-wal`), log);
+});
+
+test("a restore takes the place of a lone -wal file only with --replace", async () => {
+  const { file } = await crashAndMoveAside();
+  const before = contents(dirname(file));
+  const restoring = ["restore", "--store", file, fixtureFile(2)];
+  assert.match(await command(1, restoring), /-wal file.*--replace/);
+  assert.deepEqual(contents(dirname(file)), before);
+  await command(0, [...restoring, "--replace"]);
+  assert.deepEqual(fs.readdirSync(dirname(file)), ["games.db"]);
+});
+
+test("an empty -wal file is no hindrance to a new store", async () => {
+  const file = newFile();
+  fs.writeFileSync(`${file}-wal`, "");
+  await (await startServer(file)).stop();
+});
+
+test("on a quiet server the file soon has every game, and then nothing is written", async () => {
+  const file = newFile();
+  const server = await startServer(file);
+  await Promise.all(times(20, () => server.create()));
+  const gamesInFileAlone = () => sql(`file:${file}?immutable=1`, "SELECT count(*) FROM games");
+  await until(() => gamesInFileAlone() === "20");
+  const timesOfChange = () => [file, `${file}-wal`].map((path) => fs.statSync(path).mtimeMs);
+  await sleep(500);
+  const before = timesOfChange();
+  await sleep(5500);
+  assert.deepEqual(timesOfChange(), before);
+  await server.stop();
 });
 
 test("a directory that is missing or unwritable is refused", async () => {

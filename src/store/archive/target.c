@@ -69,7 +69,7 @@ static bool open_old_file(const Target *target, Sqlite *db) {
 bool target_count_games(const Target *target, int64_t *games) {
     *games = 0;
     if (header_is_empty(target->claim.descriptor))
-        return true;
+        return claim_check_no_lone_wal(target->claim.path, target->claim.name);
     Sqlite db = {.name = target->claim.name,
                  .purpose = "restore without --replace, being unable to count the games in"};
     bool has_wal = access(target->claim.wal_path, F_OK) == 0;
@@ -131,10 +131,8 @@ static bool write_and_swap(const Target *target, Source *source, Partial *partia
 }
 
 bool target_replace(Target *target, Source *source, GameCounts *counts) {
-    if (claim_is_mounted_alone(&target->claim))
-        return log_error("the store %s is mounted by itself, and so cannot be replaced; mount its "
-                         "directory instead",
-                         target->claim.name);
+    if (!claim_check_not_mounted_alone(&target->claim))
+        return false;
     Partial partial;
     if (!partial_create_for_restore(&partial, target->claim.path))
         return false;

@@ -106,26 +106,36 @@ bool claim_file(Claim *claim, const char *location) {
     return true;
 }
 
-static bool has_content_beside(const Claim *claim, const char *suffix) {
+static bool has_content(const char *store_path, const char *suffix) {
     char path[PATH_MAX + sizeof "-journal"];
-    snprintf(path, sizeof path, "%s%s", claim->path, suffix);
+    snprintf(path, sizeof path, "%s%s", store_path, suffix);
     struct stat status;
     return stat(path, &status) == 0 && status.st_size > 0;
 }
 
+// SQLite discards the WAL of a database that has no pages.
+bool claim_check_no_lone_wal(const char *path, const char *name) {
+    if (has_content(path, "-wal") && !has_content(path, ""))
+        return log_error("the store %s is missing or empty, and a new one would wipe the games in "
+                         "the -wal file beside it; put the store's file back or, to give those "
+                         "games up, remove the -wal file or restore a backup with --replace",
+                         name);
+    return true;
+}
+
 bool claim_has_foreign_wal(const Claim *claim) {
-    return !header_is_wal_mode(claim->descriptor) && has_content_beside(claim, "-wal");
+    return !header_is_wal_mode(claim->descriptor) && has_content(claim->path, "-wal");
 }
 
 bool claim_check_whole(const Claim *claim) {
     if (header_is_empty(claim->descriptor))
-        return true;
+        return claim_check_no_lone_wal(claim->path, claim->name);
     if (claim_has_foreign_wal(claim))
         return log_error("the store %s is a copy, and the -wal file beside it belongs to the file "
                          "that it replaced; put the backup in place with bridge-game restore "
                          "--replace instead",
                          claim->name);
-    if (has_content_beside(claim, "-wal") || has_content_beside(claim, "-journal"))
+    if (has_content(claim->path, "-wal") || has_content(claim->path, "-journal"))
         return true;
     return header_check_size(claim->descriptor, claim->name);
 }
@@ -172,9 +182,13 @@ void claim_release(const Claim *claim) {
     close(claim->descriptor);
 }
 
-bool claim_is_mounted_alone(const Claim *claim) {
-    struct statx status;
-    if (statx(claim->descriptor, "", AT_EMPTY_PATH, 0, &status) != 0)
-        return false;
-    return (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+bool claim_check_not_mounted_alone(const Claim *claim) {
+    struct statx status = {0};
+    statx(claim->descriptor, "", AT_EMPTY_PATH, 0, &status);
+    if (status.stx_attributes & STATX_ATTR_MOUNT_ROOT)
+        return log_error("the store %s is mounted by itself, so its -wal file, which holds the "
+                         "latest games, would be lost with the container; mount its directory "
+                         "instead",
+                         claim->name);
+    return true;
 }

@@ -30,7 +30,10 @@ bool claim_is_replaced(const Claim *claim);
 // locks on it.
 void claim_release(const Claim *claim);
 
-// Returns whether the file is a mount of its own, as `docker run -v FILE:FILE` makes it.
-bool claim_is_mounted_alone(const Claim *claim);
+// Logs one line and returns false if the file is a mount of its own, as `docker run -v FILE:FILE`
+// makes it.
+bool claim_check_not_mounted_alone(const Claim *claim);
+// Logs one line and returns false if the path has a -wal file with something in it, but no store.
+bool claim_check_no_lone_wal(const char *path, const char *name);
 // Returns `path`, unless the location is a mistaken setting, which may have a password in it.
 const char *claim_name(const char *location, const char *path);

@@ -6,12 +6,16 @@
 #include "rows.h"
 #include "schema.h"
 
+#include "bridge/clock.h"
 #include "bridge/log.h"
 
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+// With the wait for a sweep, this keeps the file within 5 seconds of its WAL.
+#define CHECKPOINT_INTERVAL (4 * SECOND)
 
 enum { BUSY_TIMEOUT_MS = 1000 };
 
@@ -25,6 +29,7 @@ typedef struct {
     char error[256];
     Store *store;
     int64_t followed_secret_at; // in seconds
+    int64_t next_checkpoint_at; // in clock_ticks
 } File;
 
 static bool run(sqlite3_stmt *statement) {
@@ -91,6 +96,17 @@ static void follow_secret(const File *file) {
         secret_follow(file->store, secret);
 }
 
+// By itself, SQLite copies the WAL into the file only once it has 1,000 pages. A passive checkpoint
+// waits for no reader, and writes nothing if the file is up to date. One that fails leaves the
+// games in the WAL, where they are safe.
+static void checkpoint_if_due(File *file) {
+    int64_t now = clock_ticks();
+    if (now < file->next_checkpoint_at)
+        return;
+    sqlite3_wal_checkpoint_v2(file->db.handle, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    file->next_checkpoint_at = now + CHECKPOINT_INTERVAL;
+}
+
 // A sweep comes every second, even when nobody plays, and on the one thread that may use the
 // handle.
 static bool add_expired(Database *database, Draft *draft, int64_t now) {
@@ -102,6 +118,7 @@ static bool add_expired(Database *database, Draft *draft, int64_t now) {
         follow_secret(file);
         file->followed_secret_at = now;
     }
+    checkpoint_if_due(file);
     return memory_add_expired(database, draft, now);
 }
 
@@ -186,6 +203,8 @@ static bool open_and_load(File *file, Store *store) {
     bool has_existed = store_file_exists(store->config.location);
     if (!claim_file(&file->claim, store->config.location))
         return false;
+    if (!claim_check_not_mounted_alone(&file->claim))
+        return false;
     if (!claim_check_whole(&file->claim))
         return false;
     if (has_existed && header_is_empty(file->claim.descriptor))
@@ -206,6 +225,11 @@ static bool open_and_load(File *file, Store *store) {
 }
 
 Database *file_open(Store *store) {
+    // Claiming the file would make an empty one, which would be in the way of the real one's
+    // return.
+    const char *location = store->config.location;
+    if (!claim_check_no_lone_wal(location, claim_name(location, location)))
+        return NULL;
     File *file = log_allocate(sizeof *file);
     if (!file)
         return NULL;
@@ -214,10 +238,6 @@ Database *file_open(Store *store) {
         close_file(database);
         return NULL;
     }
-    if (claim_is_mounted_alone(&file->claim))
-        log_line("warning: only the file %s is mounted, so its -wal file, which holds the latest "
-                 "games, is lost with the container; mount the directory instead",
-                 file->claim.name);
     file->store = store;
     database->can_block = true;
     database->add_expired = add_expired;
