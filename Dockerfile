@@ -7,7 +7,8 @@ WORKDIR /source
 COPY scripts/packages.sh scripts/
 RUN bash -ec 'source scripts/packages.sh; install_packages "${BUILD_PACKAGES[@]}"'
 COPY . .
-RUN cmake --preset server \
+# The store is built in as the default, because the server takes BRIDGE_STORE for its user's choice.
+RUN cmake --preset server -DBRIDGE_DEFAULT_STORE=/data/bridge-games.db \
     && cmake --build build/server -j "$(nproc)" \
     && cmake --install build/server --strip --prefix /installed
 
@@ -30,7 +31,7 @@ LABEL org.opencontainers.image.title="bridge-game" \
     org.opencontainers.image.licenses="MIT"
 
 # The port is left alone, so that a container host's PORT is honoured.
-ENV BRIDGE_HOST=0.0.0.0 BRIDGE_STORE=/data/bridge-games.db
+ENV BRIDGE_HOST=0.0.0.0
 USER 10001:10001
 VOLUME /data
 EXPOSE 8080

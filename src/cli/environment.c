@@ -83,6 +83,37 @@ static bool set_default(Options *options, const Option *option) {
     return option_set(options, option, "the default", option->default_value);
 }
 
+static bool is_blank(const char *name) {
+    return getenv(name) && !variable(name);
+}
+
+// Returns why the default file does not seem to be the store that was meant, or NULL.
+static const char *sign_of_another_store(void) {
+    // Other drivers write such a URL as jdbc:postgresql:// or postgresql+psycopg://.
+    const char *url = variable("DATABASE_URL");
+    if (url && fnmatch("*postgres*://*", url, FNM_CASEFOLD) == 0)
+        return "DATABASE_URL names a PostgreSQL database, which is used only if BRIDGE_STORE does";
+    if (is_blank("BRIDGE_STORE"))
+        return "BRIDGE_STORE is set but blank";
+    if (is_blank(STORE_FILE_VARIABLE))
+        return STORE_FILE_VARIABLE " is set but blank";
+    return NULL;
+}
+
+static bool set_store(Options *options, const Option *option) {
+    if (variable(STORE_FILE_VARIABLE))
+        return set_store_from_file(options, option);
+    if (variable("BRIDGE_STORE"))
+        return option_set(options, option, "BRIDGE_STORE", variable("BRIDGE_STORE"));
+    const char *sign = sign_of_another_store();
+    if (sign && !store_file_exists(option->default_value))
+        return log_error("%s; no new file is made, since a deploy could lose it with its games; "
+                         "put the database's URL in BRIDGE_STORE, or choose the file with "
+                         "BRIDGE_STORE=%s",
+                         sign, option->default_value);
+    return set_default(options, option);
+}
+
 static bool set_port(Options *options, const Option *option) {
     const char *own = variable("BRIDGE_PORT");
     if (own && strncmp(own, "tcp://", 6) == 0)
@@ -98,9 +129,8 @@ static bool set_port(Options *options, const Option *option) {
 bool environment_set(Options *options, const Option *option) {
     if (strcmp(option->flag, "port") == 0)
         return set_port(options, option);
-    // The file wins over BRIDGE_STORE, because the image always sets that.
-    if (strcmp(option->flag, "store") == 0 && variable(STORE_FILE_VARIABLE))
-        return set_store_from_file(options, option);
+    if (strcmp(option->flag, "store") == 0)
+        return set_store(options, option);
     char name[NAME_SIZE];
     write_variable_name(option, name);
     if (has_variable(option) && variable(name))
@@ -133,13 +163,10 @@ static bool seems_meant_for_us(const char *entry) {
     return strncasecmp(entry + text_bom_length(entry), PREFIX, strlen(PREFIX)) == 0;
 }
 
-void environment_warn(const Options *options) {
+void environment_warn(void) {
     for (char **entry = environ; *entry; entry++) {
         if (seems_meant_for_us(*entry) && !is_expected(*entry))
             log_line("warning: ignoring the unknown variable '%.*s'; see bridge-game --help",
                      (int)strcspn(*entry, "="), *entry);
     }
-    if (variable("DATABASE_URL") && store_kind(options->store.location) != STORE_POSTGRES)
-        log_line("warning: DATABASE_URL is set, but the store is not PostgreSQL; to use that "
-                 "database, put its URL in BRIDGE_STORE");
 }

@@ -8,4 +8,4 @@
 bool environment_set(Options *options, const Option *option);
 
 // Warns of variables that look as if they were meant for this server, but have no effect.
-void environment_warn(const Options *options);
+void environment_warn(void);

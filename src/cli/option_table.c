@@ -102,7 +102,7 @@ const Option option_table[] = {
     {
         .flag = "store",
         .value_name = "STORE",
-        .default_value = "bridge-games.db",
+        .default_value = DEFAULT_STORE,
         .help = "a file, memory or postgresql://...",
         .commands = {[COMMAND_SERVE] = true, [COMMAND_BACKUP] = true, [COMMAND_RESTORE] = true},
         .read = read_store,

@@ -115,7 +115,7 @@ static bool read_environment(Options *options, const Words *words) {
             return false;
     }
     if (options->command == COMMAND_SERVE)
-        environment_warn(options);
+        environment_warn();
     return true;
 }
 

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, renameSync, writeFileSync } from "node:fs";
 import test from "node:test";
+import { command } from "../support/archives.js";
+import { fixtureFile } from "../support/fixtures.js";
 import { launchGame, startServer, whenReady } from "../support/server.js";
 import { scratch } from "../support/tools.js";
 
@@ -89,7 +91,7 @@ test("files both with and without the white space are ambiguous", async () => {
   await assertRefused({ BRIDGE_STORE: `${path}\r` }, /both with and without/);
 });
 
-test("BRIDGE_STORE_FILE holds the value, and wins over the image's BRIDGE_STORE", async () => {
+test("BRIDGE_STORE_FILE holds the value, and wins over BRIDGE_STORE", async () => {
   const secret = `${scratch()}/secret`;
   writeFileSync(secret, "\uFEFFmemory\r\n");
   const server = await startWith({ BRIDGE_STORE_FILE: `${secret}\r`, BRIDGE_STORE: "games.db" });
@@ -108,8 +110,48 @@ test("BRIDGE_STORE_FILE holds the value, and wins over the image's BRIDGE_STORE"
   await assertRefused({ BRIDGE_STORE_FILE: scratch() }, /Is a directory/);
 });
 
+const SIGNS_OF_ANOTHER_STORE = [
+  { DATABASE_URL: "postgres://u:s3cret@db/x" },
+  { DATABASE_URL: ' "postgresql://u:s3cret@db/x"\r' },
+  { DATABASE_URL: "jdbc:postgresql://db/x?password=s3cret" },
+  { DATABASE_URL: "postgresql+psycopg://u:s3cret@db/x", BRIDGE_STORE: "" },
+  { BRIDGE_STORE: "" },
+  { BRIDGE_STORE: " \r" },
+  { BRIDGE_STORE_FILE: "" },
+];
+
+test("no default file is made where another store seems to be meant", async () => {
+  for (const env of SIGNS_OF_ANOTHER_STORE) {
+    await assertRefused(env, /no new file is made.* in BRIDGE_STORE/);
+    const cwd = scratch();
+    assert.match(await command(2, ["restore", fixtureFile(2)], { env, cwd }), /BRIDGE_STORE/);
+    assert.deepEqual(readdirSync(cwd), []);
+  }
+});
+
+test("a default file that exists is served all the same, and so is a chosen store", async () => {
+  const cwd = scratch();
+  await (await startWith({}, cwd)).stop();
+  for (const env of SIGNS_OF_ANOTHER_STORE) {
+    for (const server of [
+      await startWith(env, cwd),
+      await startWith({ ...env, BRIDGE_STORE: "bridge-games.db" }),
+      await startServer("bridge-games.db", [], { env, cwd: scratch() }),
+    ]) {
+      assert.match(server.process.err, /^bridge-game: serving \S+ from \S+\/bridge-games.db /);
+      await server.stop();
+    }
+  }
+});
+
+test("another program's DATABASE_URL does not stop the default file", async () => {
+  for (const DATABASE_URL of ["mysql://postgres:s3cret@db/x", "sqlite:app.db", ""]) {
+    await (await startWith({ DATABASE_URL })).stop();
+  }
+});
+
 test("a variable that has no effect gets a warning without its value", async () => {
-  for (const name of ["BRIDGE_STROE", "BRIDGE_LANG", "bridge_store", "DATABASE_URL"]) {
+  for (const name of ["BRIDGE_STROE", "BRIDGE_LANG", "bridge_store"]) {
     const [warning, ...others] = await warningsOf({ [name]: "s3cret" });
     assert.ok(warning?.includes(name), name);
     assert.deepEqual(others, []);
