@@ -136,13 +136,30 @@ test("a create that meets a silent connection is made once, on a new one", async
   await server.stop();
 });
 
-test("a create whose first reply is lost succeeds, and the store stays ready", async () => {
-  // The store must stay ready even when the second try is slow to connect.
+test("a create whose first reply is lost succeeds, and the store is soon ready", async () => {
   const relay = await startRelay(cluster.port, { msToConnect: 150 });
   const server = await startServer(urlOf(relay.port));
   await server.create();
   relay.loseReplies();
   await server.play(await server.create(), "U");
+  await server.untilStatus("/readyz", 200);
+  await server.stop();
+});
+
+test("a create whose commit takes over a second is stored once, and fails nothing", async () => {
+  const url = cluster.createDatabase();
+  const server = await startServer(url);
+  cluster.sql(
+    `CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+       AS 'BEGIN PERFORM pg_sleep(1.2); RETURN NULL; END';
+     CREATE CONSTRAINT TRIGGER slow_commit AFTER INSERT ON bridge_games
+       INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION dawdle()`,
+    url,
+  );
+  for (let created = 1; created <= 3; created++) {
+    await server.create();
+    assert.equal(countGames(url), created);
+  }
   assert.equal(await server.metric("bridge_store_failures_total"), 0);
   await server.stop();
 });

@@ -7,9 +7,9 @@
 
 #define USUAL_TIMEOUT (2 * SECOND)
 #define SLOW_TIMEOUT (10 * SECOND)
-// A connection that has been kept may have gone silent, as it does when a NAT forgets it. A read or
-// a create waits on it only this long. That leaves time to reconnect and try again before the store
-// is reported as not ready.
+// A connection that has been kept may have gone silent, as it does when a NAT forgets it. A read
+// waits on it only this long. That leaves time to reconnect and try again before the store is
+// reported as not ready.
 #define SILENCE_TIMEOUT SECOND
 
 static const char begin_sql[] = "BEGIN ISOLATION LEVEL READ COMMITTED";
@@ -212,22 +212,14 @@ bool link_read_locking(Link *link, Statement *statement) {
     return run_transaction(link, &transaction);
 }
 
-static bool run_write(Link *link, Statement *statements, int count, int64_t timeout_if_kept) {
+bool link_write(Link *link, Statement *statements, int count) {
     Transaction transaction = {
         .statements = statements,
         .count = count,
         .writes = true,
         .locks_rows = true,
         .timeout = USUAL_TIMEOUT,
-        .timeout_if_kept = timeout_if_kept,
+        .timeout_if_kept = USUAL_TIMEOUT,
     };
     return run_transaction(link, &transaction);
-}
-
-bool link_write(Link *link, Statement *statements, int count) {
-    return run_write(link, statements, count, USUAL_TIMEOUT);
-}
-
-bool link_write_impatiently(Link *link, Statement *statements, int count) {
-    return run_write(link, statements, count, SILENCE_TIMEOUT);
 }

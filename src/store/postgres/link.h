@@ -20,6 +20,3 @@ bool link_read_slowly(Link *link, Statement *statement);
 bool link_read_locking(Link *link, Statement *statement);
 // Runs the statements as one transaction. After a failure, it may or may not have been committed.
 bool link_write(Link *link, Statement *statements, int count);
-// The same, for a caller that will try again. It waits no longer on a silent connection than a read
-// does.
-bool link_write_impatiently(Link *link, Statement *statements, int count);

@@ -317,11 +317,7 @@ static void note_results(Draft *draft, const Writes *writes) {
 static bool write_rows(Link *link, Draft *draft) {
     Writes writes = {0};
     bind_writes(&writes, draft->rows, draft->count);
-    bool committed;
-    if (draft_is_all_new(draft))
-        committed = link_write_impatiently(link, writes.statements, writes.count);
-    else
-        committed = link_write(link, writes.statements, writes.count);
+    bool committed = link_write(link, writes.statements, writes.count);
     if (committed)
         note_results(draft, &writes);
     release_writes(&writes);
