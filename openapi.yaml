@@ -247,7 +247,7 @@ paths:
       operationId: getMetrics
       tags: [service]
       summary: Prometheus metrics
-      description: Under `--no-metrics`, this path is unknown.
+      description: This path is unknown unless the server has `--metrics`.
       responses:
         "200":
           description: The Prometheus text format

@@ -63,7 +63,7 @@ static const Route preflight_route = {.method = "OPTIONS", .handle = preflight};
 static Match match_path(const ServerConfig *config, const char *path) {
     Match match = routes_match(path);
     bool is_metrics = match.first_route && match.first_route->handle == service_show_metrics;
-    return is_metrics && config->no_metrics ? (Match){0} : match;
+    return is_metrics && !config->metrics ? (Match){0} : match;
 }
 
 static Problem find_route(Exchange *exchange) {

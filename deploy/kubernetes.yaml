@@ -10,8 +10,7 @@ spec:
   accessModes: [ReadWriteOnce]
   resources: { requests: { storage: 1Gi } }
 ---
-# An Ingress in front of this makes /metrics public too, and adds an entry to X-Forwarded-For. Give the
-# container BRIDGE_NO_METRICS and BRIDGE_TRUST_PROXY then.
+# An Ingress in front of this adds an entry to X-Forwarded-For, so give the container BRIDGE_TRUST_PROXY then.
 apiVersion: v1
 kind: Service
 metadata:

@@ -1,4 +1,5 @@
 # This takes the place of Debian's /etc/prometheus/prometheus.yml, with alerts.yml beside it.
+# The server needs BRIDGE_METRICS=1.
 global:
   scrape_interval: 15s
   evaluation_interval: 15s

@@ -20,7 +20,7 @@ typedef struct {
     bool access_log;
     bool allow_preset;
     int max_header_size; // in bytes; 0 is the default
-    bool no_metrics;
+    bool metrics;
 } ServerConfig;
 
 // Returns a listening socket, or logs one line and returns -1.

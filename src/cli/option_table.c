@@ -58,8 +58,12 @@ static bool read_access_log(const Setting *setting, Options *options) {
     return setting_read_switch(setting, &options->server.access_log);
 }
 
+static bool read_metrics(const Setting *setting, Options *options) {
+    return setting_read_switch(setting, &options->server.metrics);
+}
+
 static bool read_no_metrics(const Setting *setting, Options *options) {
-    return setting_read_switch(setting, &options->server.no_metrics);
+    return setting_read_switch(setting, &options->no_metrics);
 }
 
 static bool read_allow_preset(const Setting *setting, Options *options) {
@@ -185,9 +189,16 @@ const Option option_table[] = {
         .read = read_access_log,
     },
     {
+        .flag = "metrics",
+        .is_switch = true,
+        .help = "serve /metrics, to anyone who can reach the server",
+        .commands = {[COMMAND_SERVE] = true},
+        .read = read_metrics,
+    },
+    {
         .flag = "no-metrics",
         .is_switch = true,
-        .help = "answer /metrics with a 404",
+        .help = "keep /metrics off, whatever --metrics says",
         .commands = {[COMMAND_SERVE] = true},
         .read = read_no_metrics,
     },

@@ -14,7 +14,7 @@ typedef struct {
     bool (*read)(const Setting *setting, Options *options);
 } Option;
 
-enum { OPTION_COUNT = 19 };
+enum { OPTION_COUNT = 20 };
 
 extern const Option option_table[OPTION_COUNT];
 

@@ -173,6 +173,8 @@ bool options_read(Options *options, char **arguments) {
         return false;
     if (!read_environment(options, &words))
         return false;
+    if (options->no_metrics)
+        options->server.metrics = false;
     const CommandInfo *command = &commands[options->command];
     if (command->takes_file && (!options->file || options->file[0] == '\0'))
         return log_error("%s needs the name of a file", command->name);

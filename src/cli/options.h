@@ -24,6 +24,7 @@ typedef struct {
     Language language;
     Bridge preset;
     const char *file; // the command's FILE
+    bool no_metrics;
     bool replace;
     bool quiet;
     TextList texts; // what the members above point into

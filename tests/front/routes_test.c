@@ -215,17 +215,35 @@ TEST(a_preflight_lets_a_mistyped_path_or_method_through_to_its_error) {
     assert_problem(odd, 404, "route_not_found");
 }
 
-TEST(without_metrics_that_path_is_unknown) {
-    start_server("--no-metrics");
+TEST(the_metrics_are_an_unknown_path_by_default) {
+    start_server_by("\"$GAME\" serve --port 0 --store memory");
     const char *paths[] = {"/metrics", "/metrics/", "/metrics?x", "http://host/metrics"};
     EACH(path, paths) {
         check_problem(get(*path), 404, "route_not_found", *path);
         check_problem(post(*path, "{}"), 404, "route_not_found", *path);
     }
     assert_int_equal(get("/healthz").status, 200);
-    stop_server(NULL);
-    start_server_by("BRIDGE_NO_METRICS=1 \"$GAME\" serve --port 0 --store memory");
-    assert_problem(get("/metrics"), 404, "route_not_found");
+}
+
+TEST(the_metrics_are_served_when_asked_for_and_not_forbidden) {
+    const struct {
+        const char *variables, *flags;
+        int status;
+    } rows[] = {
+        {"", "--metrics", 200},
+        {"BRIDGE_METRICS=1", "", 200},
+        {"BRIDGE_NO_METRICS=0", "--metrics", 200},
+        {"BRIDGE_NO_METRICS=0", "", 404},
+        {"BRIDGE_NO_METRICS=1", "--metrics", 404},
+        {"BRIDGE_METRICS=1", "--no-metrics", 404},
+        {"", "--no-metrics --metrics", 404},
+    };
+    EACH(row, rows) {
+        start_server_by(
+            text("%s \"$GAME\" serve --port 0 --store memory %s", row->variables, row->flags));
+        assert_int_equal(get("/metrics").status, row->status);
+        stop_server(NULL);
+    }
 }
 
 TEST(replies_and_errors_are_open_to_any_origin) {
@@ -282,7 +300,8 @@ int main(void) {
         SERVER_TEST(errors_follow_accept_language),
         SERVER_TEST(a_preflight_is_a_204_for_any_id),
         SERVER_TEST(a_preflight_lets_a_mistyped_path_or_method_through_to_its_error),
-        OWN_SERVER_TEST(without_metrics_that_path_is_unknown),
+        OWN_SERVER_TEST(the_metrics_are_an_unknown_path_by_default),
+        OWN_SERVER_TEST(the_metrics_are_served_when_asked_for_and_not_forbidden),
         SERVER_TEST(replies_and_errors_are_open_to_any_origin),
         OWN_SERVER_TEST(listed_origins_match_exactly_and_refuse_nobody),
         OWN_SERVER_TEST(credentials_are_allowed_for_listed_origins_alone),

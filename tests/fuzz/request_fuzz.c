@@ -24,7 +24,12 @@ static iconv_t decoder;
 
 static void set_up(void) {
     static const ServerConfig config = {
-        .create_rate = 100, .trust_proxy = 2, .access_log = true, .allow_preset = true};
+        .create_rate = 100,
+        .trust_proxy = 2,
+        .access_log = true,
+        .allow_preset = true,
+        .metrics = true,
+    };
     require(sodium_init() >= 0);
     require(freopen("/dev/null", "w", stdout) != NULL);
     api = api_create(&config, store_open(&(StoreConfig){"memory", .ttl = 60, .max_games = 2}));

@@ -77,7 +77,7 @@ const char *start_server_by(const char *command) {
 
 void start_server(const char *flags) {
     start_server_by(text("\"$GAME\" serve --port 0 --store '%s' --threads 4 --allow-preset "
-                         "--create-rate 0 %s",
+                         "--create-rate 0 --metrics %s",
                          empty_store(), flags));
 }
 

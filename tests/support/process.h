@@ -26,7 +26,7 @@ extern int server_port;
 
 // Waits for the command's ready line, which it returns.
 const char *start_server_by(const char *command);
-// On a free port and an empty store, with presets allowed, four threads and no rate limit.
+// On a free port and an empty store, with presets, metrics, four threads and no rate limit.
 void start_server(const char *flags);
 // Returns once SIGSTOP has taken effect.
 void freeze_server(void);

@@ -131,7 +131,9 @@ export function launchGame(args, { under = [], game = GAME, env, ...options } = 
 
 export function launchServer(store, flags = [], options = {}) {
   const usual = ["--port", "0", "--allow-preset", "--create-rate", "0", "--store", store];
-  return launchGame(["serve", ...usual, ...flags.map(String)], options);
+  // The benchmark runs earlier releases too, and they would refuse the flag --metrics.
+  const env = { BRIDGE_METRICS: "1", ...options.env };
+  return launchGame(["serve", ...usual, ...flags.map(String)], { ...options, env });
 }
 
 /** Waits for the ready line. `stop` checks for status 0, which a sanitizer's report changes. */

@@ -9,7 +9,7 @@ import { launchGame, startServer, whenReady } from "../support/server.js";
 import { scratch } from "../support/tools.js";
 
 const launchWith = (env, cwd = scratch()) =>
-  launchGame(["serve"], { env: { BRIDGE_PORT: "0", ...env }, cwd });
+  launchGame(["serve"], { env: { BRIDGE_PORT: "0", BRIDGE_METRICS: "1", ...env }, cwd });
 const startWith = (...args) => whenReady(launchWith(...args));
 
 async function assertRefused(env, cause) {
