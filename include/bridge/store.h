@@ -82,10 +82,6 @@ bool store_file_exists(const char *location);
 // Logs one line, which names `source` and shows no password, if the location cannot be right.
 bool store_check_location(const char *location, const char *source);
 
-// Copies a file store or PostgreSQL, whose servers may be running, to a new file. It logs one line,
-// which says what it did or why it failed.
-bool store_backup(const char *location, const char *target);
-
 // Logs one line and returns NULL on failure.
 Store *store_open(const StoreConfig *config);
 

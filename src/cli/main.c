@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, EXIT_INCOMPLETE = 3 };
 
 // With a standard stream closed, the store could be given its descriptor, and then the log's lines.
 static void fill_standard_streams(void) {
@@ -65,35 +65,46 @@ static bool restore(const Options *options) {
     return store_restore(options->store.location, options->file, options->replace);
 }
 
-static bool back_up(const Options *options) {
+static int back_up(const Options *options) {
     fill_standard_streams();
-    if (options->quiet)
-        return store_backup_quietly(options->store.location, options->file);
-    return store_backup(options->store.location, options->file);
+    switch (store_backup(options->store.location, options->file, options->quiet)) {
+    case BACKUP_WHOLE:
+        return EXIT_SUCCESS;
+    case BACKUP_INCOMPLETE:
+        return EXIT_INCOMPLETE;
+    default:
+        return EXIT_FAILURE;
+    }
 }
 
-static bool run_command(const Options *options) {
-    if (sodium_init() < 0)
-        return log_error("cannot start libsodium");
+static int exit_status(bool succeeded) {
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int run_command(const Options *options) {
+    if (sodium_init() < 0) {
+        log_error("cannot start libsodium");
+        return EXIT_FAILURE;
+    }
     if (options->command != COMMAND_SERVE)
         signals_abandon_on_stop();
     switch (options->command) {
     case COMMAND_SERVE:
-        return serve(options);
+        return exit_status(serve(options));
     case COMMAND_PLAY:
-        return play(options);
+        return exit_status(play(options));
     case COMMAND_HEALTH:
-        return server_is_healthy(options->server.host, options->server.port);
+        return exit_status(server_is_healthy(options->server.host, options->server.port));
     case COMMAND_BACKUP:
         return back_up(options);
     case COMMAND_RESTORE:
-        return restore(options);
+        return exit_status(restore(options));
     case COMMAND_HELP:
         options_print_help(stdout);
-        return true;
+        return EXIT_SUCCESS;
     default:
         puts("bridge-game " BRIDGE_GAME_VERSION);
-        return true;
+        return EXIT_SUCCESS;
     }
 }
 
@@ -110,9 +121,9 @@ int main(int count, char **arguments) {
     Options options;
     int status = EXIT_USAGE;
     if (options_read(&options, after_name)) {
-        bool succeeded = run_command(&options);
-        bool flushed = flush_output();
-        status = succeeded && flushed ? EXIT_SUCCESS : EXIT_FAILURE;
+        status = run_command(&options);
+        if (!flush_output())
+            status = EXIT_FAILURE;
     }
     options_release(&options);
     return status;

@@ -100,14 +100,14 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
 }
 
 for (const version of [1, 2]) {
-  test(`spoiled games of format ${version} are left out, with a warning even if quiet`, async () => {
+  test(`spoiled games of format ${version} are left out, counted even if quiet, and exit 3`, async () => {
     const store = fixtureFile(version);
     const copy = `${scratch()}/copy.db`;
     const games = Number(sqlite(store, "SELECT count(*) FROM games"));
     sqlite(store, "UPDATE games SET stepped = 99 WHERE serial = 2");
     sqlite(store, "UPDATE games SET serial = 0 WHERE serial = 3");
-    const line = await command(0, ["backup", "--quiet", "--store", store, copy]);
-    assert.match(line, /^bridge-game: warning: left out 2 .*\n$/);
+    const line = await command(3, ["backup", "--quiet", "--store", store, copy]);
+    assert.match(line, /^\[ERROR\] .* left out 2 .*\n$/);
     const server = await startServer(copy);
     assert.equal(await server.metric("bridge_games_live"), games - 2);
     await server.stop();

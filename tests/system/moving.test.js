@@ -89,7 +89,7 @@ test("a backup leaves out a spoiled row, and refuses a database that holds no st
   assert.match(await backup(1, cluster.createDatabase()), /holds no bridge-game store/);
   assert.deepEqual(readdirSync(cwd), []);
   cluster.sql("UPDATE bridge_games SET version = -1 WHERE status = 'won'", url);
-  assert.match(await backup(0, url), /left out 1 .*\n.*backed up 5 games/);
+  assert.match(await backup(3, url), /backed up 5 games.*\n.* left out 1 /);
 });
 
 test("a database with games needs --replace, and one of a newer format is refused", async () => {

@@ -135,22 +135,19 @@ static bool back_up(Backup *backup, const char *location, const char *target) {
         return false;
     bool succeeded = write_and_publish(backup, location);
     partial_release(&backup->partial);
-    if (succeeded && backup->left_out > 0)
-        log_line(
-            "warning: left out %lld of the stored games, because no play could have led to them",
-            (long long)backup->left_out);
     return succeeded;
 }
 
-bool store_backup_quietly(const char *location, const char *target) {
-    Backup backup = {0};
-    return back_up(&backup, location, target);
-}
-
-bool store_backup(const char *location, const char *target) {
+BackupResult store_backup(const char *location, const char *target, bool is_quiet) {
     Backup backup = {0};
     if (!back_up(&backup, location, target))
-        return false;
-    archive_report("backed up", backup.counts, backup.store_name, target);
-    return true;
+        return BACKUP_FAILED;
+    if (!is_quiet)
+        archive_report("backed up", backup.counts, backup.store_name, target);
+    if (backup.left_out == 0)
+        return BACKUP_WHOLE;
+    log_error("the backup %s has left out %lld of the stored games, because no play could have "
+              "led to them; it has all the others",
+              target, (long long)backup.left_out);
+    return BACKUP_INCOMPLETE;
 }
