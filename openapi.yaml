@@ -23,7 +23,7 @@ info:
     - An upper-case id, a trailing slash, and a query string that names no member of the body.
     - An absolute URL in the place of the path. The path may start with a doubled slash, except for
       the page and `/metrics`.
-    - A client that shuts down its sending side after the request.
+    - A client that shuts down its sending side after the request. That ends a watcher's wait.
 
     An unknown member is refused, and so is a compressed body.
 

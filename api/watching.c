@@ -94,6 +94,7 @@ Problem watching_watch(Exchange *exchange) {
         return exchange_ask(exchange, STORE_READ, show_watched_game);
     if (!take_place(exchange->api))
         return exchange_ask(exchange, STORE_READ, show_news_or_refuse);
+    exchange->op.stop_waiting = exchange->request->has_hung_up;
     exchange->watch_started_at = clock_ticks();
     return exchange_ask(exchange, STORE_WATCH, end_wait);
 }

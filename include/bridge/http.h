@@ -3,6 +3,7 @@
 #pragma once
 
 #include <netinet/in.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -36,6 +37,9 @@ typedef struct {
     bool too_large; // declared so or found so; the body is then not kept
     bool out_of_memory;
     int64_t started_at; // in clock_ticks
+    // This becomes true once the client has closed, or shut down its sending side. Any thread may
+    // read it.
+    const atomic_bool *has_hung_up;
 } Request;
 
 void request_add_header(Request *request, const char *name, const char *value);

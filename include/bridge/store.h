@@ -44,6 +44,8 @@ struct StoreOp {
     StoreOp *next; // these two are the store's while the operation is pending
     int64_t queued_at;
     int wait_seconds; // for STORE_WATCH; any but 1 to LONGEST_WATCH_SECONDS means the longest
+    // A STORE_WATCH ends its wait within half a second of this becoming true. It may be NULL.
+    const atomic_bool *stop_waiting;
 };
 
 typedef enum {

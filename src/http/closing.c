@@ -1,8 +1,7 @@
 #include "closing.h"
 
-#include "bridge/text.h"
-
 #include <errno.h>
+#include <stddef.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -18,20 +17,20 @@ void closing_release(const Closing *closing) {
     close(closing->lingering);
 }
 
-void closing_watch(const Closing *closing, int socket) {
-    struct epoll_event hangup = {.events = EPOLLRDHUP | EPOLLONESHOT, .data.fd = socket};
+void closing_watch(const Closing *closing, int socket, void *owner) {
+    struct epoll_event hangup = {.events = EPOLLRDHUP | EPOLLONESHOT, .data.ptr = owner};
     epoll_ctl(closing->hangups, EPOLL_CTL_ADD, socket, &hangup);
 }
 
-// Shutting down our reading side makes a new edge for libmicrohttpd, and loses no reply.
-void closing_notice_hangups(const Closing *closing) {
-    struct epoll_event events[256];
-    int count;
-    do {
-        count = epoll_wait(closing->hangups, events, COUNT_OF(events), 0);
-        for (int i = 0; i < count; i++)
-            shutdown(events[i].data.fd, SHUT_RD);
-    } while (count > 0);
+static void *next_owner(int set) {
+    struct epoll_event event;
+    if (epoll_wait(set, &event, 1, 0) != 1)
+        return NULL;
+    return event.data.ptr;
+}
+
+void *closing_next_hangup(const Closing *closing) {
+    return next_owner(closing->hangups);
 }
 
 int closing_linger(const Closing *closing, int socket, void *owner) {
@@ -47,10 +46,7 @@ int closing_linger(const Closing *closing, int socket, void *owner) {
 }
 
 void *closing_readable(const Closing *closing) {
-    struct epoll_event event;
-    if (epoll_wait(closing->lingering, &event, 1, 0) != 1)
-        return NULL;
-    return event.data.ptr;
+    return next_owner(closing->lingering);
 }
 
 bool closing_drain(int socket) {

@@ -13,11 +13,10 @@ typedef struct {
 bool closing_init(Closing *closing);
 void closing_release(const Closing *closing);
 
-// libmicrohttpd waits for edges, so it misses a close that arrives together with the last data,
-// and would keep the connection until its deadline. The second call, made after MHD_run, shows it
-// the close on any socket given to the first.
-void closing_watch(const Closing *closing, int socket);
-void closing_notice_hangups(const Closing *closing);
+// Watches for the client to hang up, until the socket is closed.
+void closing_watch(const Closing *closing, int socket, void *owner);
+// The owner of one such socket whose client has hung up, or NULL. Each is returned once.
+void *closing_next_hangup(const Closing *closing);
 
 // Closing a socket on which a refused body is still arriving resets it, and the client loses its
 // 413. This returns another descriptor, which keeps the socket open, or -1.

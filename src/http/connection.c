@@ -47,7 +47,10 @@ static void *on_request_line(void *context, const char *target, struct MHD_Conne
     Connection *connection =
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     set_stage(connection, STAGE_HEADERS);
-    connection->request = (Request){.started_at = clock_ticks()};
+    connection->request = (Request){
+        .started_at = clock_ticks(),
+        .has_hung_up = &connection->has_hung_up,
+    };
     memset(connection->handler_state, 0, connection->worker->shared->config.state_size);
     return connection;
 }
@@ -244,6 +247,14 @@ static void on_open_or_close(void *worker, struct MHD_Connection *handle, void *
         note_closed(*state);
 }
 
+// libmicrohttpd waits for edges, so it misses a close that arrives together with the last data, and
+// would keep the connection until its deadline. Shutting down our reading side makes a new edge,
+// and loses no reply.
+void connection_note_hangup(Connection *connection) {
+    connection->has_hung_up = true;
+    shutdown(connection->socket, SHUT_RD);
+}
+
 void connection_drain(Connection *connection) {
     bool has_ended = closing_drain(connection->socket);
     if (has_ended)
@@ -252,7 +263,7 @@ void connection_drain(Connection *connection) {
 
 void connection_adopt(Connection *connection) {
     Worker *worker = connection->worker;
-    closing_watch(&worker->closing, connection->socket);
+    closing_watch(&worker->closing, connection->socket, connection);
     worker->arriving = connection;
     enum MHD_Result added =
         MHD_add_connection(worker->daemon, connection->socket,

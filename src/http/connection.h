@@ -16,7 +16,7 @@
 //
 // A handler that has begun is always brought to its end. So in the last two cases it is entered
 // without a client, and the stage becomes IDLE if it answers, or ABANDONED if it waits again. A
-// SUSPENDED connection does not notice that its client has gone.
+// SUSPENDED connection stays so when its client goes, and only `has_hung_up` tells of that.
 //
 // A connection is freed once it is IDLE and libmicrohttpd has closed it.
 #pragma once
@@ -52,7 +52,8 @@ struct Connection {
     struct MHD_Connection *handle; // It is NULL unless libmicrohttpd has the socket.
 
     Stage stage;
-    int64_t suspend_at; // when WAITING is to become SUSPENDED
+    atomic_bool has_hung_up; // Other threads may read this.
+    int64_t suspend_at;      // when WAITING is to become SUSPENDED
 
     TimerQueue *timer_queue; // It is NULL while the connection has no timer running.
     TAILQ_ENTRY(Connection) in_timer_queue;
@@ -68,5 +69,7 @@ struct MHD_Daemon *connection_start_daemon(Worker *worker);
 void connection_adopt(Connection *connection);
 // Does what http_wake asked for.
 void connection_wake(Connection *connection);
+// Takes in that the client has closed, or has shut down its sending side.
+void connection_note_hangup(Connection *connection);
 // Reads from a lingering connection, and frees it if that was its end.
 void connection_drain(Connection *connection);

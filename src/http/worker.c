@@ -71,6 +71,14 @@ static void drain_lingering(Worker *worker) {
         connection_drain(connection);
 }
 
+static void note_hangups(Worker *worker) {
+    Connection *connection = closing_next_hangup(&worker->closing);
+    while (connection) {
+        connection_note_hangup(connection);
+        connection = closing_next_hangup(&worker->closing);
+    }
+}
+
 // The daemon has no timeouts, so any that it reports means work to do. But it counts a handler that
 // waits as work, and then only a run that moved nothing on shows that there is none.
 static int poll_timeout_ms(const Worker *worker) {
@@ -105,7 +113,7 @@ static void *run_worker(void *context) {
             drain_lingering(worker);
         MHD_run(worker->daemon);
         if (now >= next_expiry_at) {
-            closing_notice_hangups(&worker->closing);
+            note_hangups(worker);
             timeouts_expire(worker, now);
             next_expiry_at = now + EXPIRY_INTERVAL_MS * MILLISECOND;
         }

@@ -102,6 +102,8 @@ static bool request_read(WatchedGame *game) {
 }
 
 static int64_t deadline_of(const StoreOp *watcher) {
+    if (watcher->stop_waiting && *watcher->stop_waiting)
+        return watcher->queued_at;
     int seconds = watcher->wait_seconds;
     if (seconds < 1 || seconds > LONGEST_WATCH_SECONDS)
         seconds = LONGEST_WATCH_SECONDS;
@@ -230,6 +232,12 @@ void watchers_wake(Watchers *watchers, const uint8_t id[static ID_SIZE]) {
         read_game(game);
 }
 
+// A deadline can come forward at any time, through `stop_waiting`.
+static void update_first_deadline(WatchedGame *game) {
+    for (const StoreOp *watcher = game->waiting.first; watcher; watcher = watcher->next)
+        game->first_deadline = MIN(game->first_deadline, deadline_of(watcher));
+}
+
 // Reads each game that has expired, or that has a watcher whose wait is over.
 static void read_due_games(Watchers *watchers) {
     int64_t second = clock_now();
@@ -238,6 +246,7 @@ static void read_due_games(Watchers *watchers) {
     WatchedGame *game;
     pthread_mutex_lock(&watchers->lock);
     LIST_FOREACH(game, &watchers->all, in_all) {
+        update_first_deadline(game);
         bool is_due = game->expires_at <= second || game->first_deadline <= now;
         if (!is_due && !watchers->dismissed)
             continue;

@@ -211,7 +211,6 @@ TEST(watchers_wait_past_the_timeout_for_a_change_and_for_nothing_less) {
     const char *path = watch_path(game);
     play(game, "U");
     Watcher watchers[] = {start_watching(path, 1), start_watching(path, 1)};
-    shutdown(watchers[1].socket, SHUT_WR);
     act(game, 'U', 0); // a resend
     act(game, 'R', 1); // a refusal
     assert_true(is_waiting(watchers[0], 1500));
@@ -271,6 +270,41 @@ TEST(watchers_take_at_most_half_of_the_connections) {
     }
 }
 
+static bool has_waiting_watchers(int count) {
+    return strstr(get("/metrics").body, text("\nbridge_watchers_waiting %d\n", count)) != NULL;
+}
+
+// The limit is far below the 25 seconds for which a watcher would otherwise wait.
+static void await_waiting_watchers(int count) {
+    for (int tries = 0; tries < 500 && !has_waiting_watchers(count); tries++)
+        usleep(20000);
+    assert_true(has_waiting_watchers(count));
+}
+
+static void reset(int socket) {
+    struct linger at_once = {.l_onoff = 1, .l_linger = 0};
+    setsockopt(socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+    close(socket);
+}
+
+TEST(a_watcher_that_hangs_up_gives_up_its_place_and_disturbs_no_other) {
+    const char *game = new_game("UUU");
+    const char *path = watch_path(game);
+    Watcher staying = start_watching(path, 0);
+    Watcher closing = start_watching(path, 0);
+    Watcher resetting = start_watching(path, 0);
+    Watcher half_closing = start_watching(path, 0);
+    await_waiting_watchers(4);
+    close(start_watching(path, 0).socket);
+    close(closing.socket);
+    reset(resetting.socket);
+    shutdown(half_closing.socket, SHUT_WR);
+    await_waiting_watchers(1);
+    assert_int_equal(number(news(half_closing).json, "version"), 0);
+    play(game, "U");
+    assert_int_equal(number(news(staying).json, "version"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_size_and_a_seed_give_one_bridge_to_games_of_their_own),
@@ -286,6 +320,7 @@ int main(void) {
         OWN_SERVER_TEST(a_wait_ends_in_a_404_if_the_game_is_deleted_or_expires),
         SERVER_TEST(no_change_is_missed_when_it_races_with_a_watchers_arrival),
         OWN_SERVER_TEST(watchers_take_at_most_half_of_the_connections),
+        SERVER_TEST(a_watcher_that_hangs_up_gives_up_its_place_and_disturbs_no_other),
         SERVER_TEST(seeds_are_compared_after_case_folding_with_nfkc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,7 +33,8 @@ const proxies = {
 };
 
 function startBehindProxy(store) {
-  return whenReady(launchGame(["serve", "--port", "0", "--store", store], BEHIND_PROXY));
+  const args = ["serve", "--port", "0", "--metrics", "--store", store];
+  return whenReady(launchGame(args, BEHIND_PROXY));
 }
 
 async function setUp(t, name) {
@@ -84,7 +85,7 @@ async function setUp(t, name) {
     return until(areWaiting, `${count} watchers`, 60);
   }
 
-  return { send, addWatchers, statusOf, untilWaiting };
+  return { server, sockets, send, addWatchers, statusOf, untilWaiting };
 }
 
 for (const name of Object.keys(proxies)) {
@@ -94,6 +95,15 @@ for (const name of Object.keys(proxies)) {
     await untilWaiting(MOST_WATCHERS);
     for (let players = 20; players > 0; players--)
       assert.equal(await statusOf("127.0.1.1", CREATE), 201);
+  });
+
+  test(`through ${name}, watchers that hang up give up their places`, async (t) => {
+    const { server, sockets, addWatchers, untilWaiting } = await setUp(t, name);
+    await addWatchers("127.0.1.1", 20);
+    await untilWaiting(20);
+    for (const socket of sockets) socket.destroy();
+    const noneWaits = async () => (await server.metric("bridge_watchers_waiting")) === 0;
+    await until(noneWaits, "the places to be free before their waits end", 10);
   });
 
   test(`${name} admits a school's connections, and no more than 4,000 of one address`, async (t) => {
