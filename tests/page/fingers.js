@@ -1,7 +1,6 @@
-// Real touch events, several at once, on a clock of their own. Each carries the time that the test gives
-// it, so a busy machine cannot stretch the gap between two.
+// Real touch events, several at once, through the DevTools protocol.
 import { sleep, until } from "../support/tools.js";
-import { centreOf, stateOf } from "./browser.js";
+import { stateOf } from "./browser.js";
 
 /** Runs in the page. A tap ends either in a cancelled touchend or in a click. */
 function countTaps() {
@@ -21,6 +20,10 @@ export class Fingers {
   #touching = new Map();
   #nextId = 0;
 
+  /**
+   * These have a clock of their own. Each event carries the time that the test gives it, so a busy
+   * machine cannot stretch the gap between two.
+   */
   static async on(page) {
     await page.addInitScript(countTaps);
     await page.evaluate(countTaps);
@@ -28,6 +31,33 @@ export class Fingers {
       page,
       session: await page.context().newCDPSession(page),
     });
+  }
+
+  /** These really wait out each gap, and add no listener to the page. */
+  static async inRealTime(page) {
+    const session = await page.context().newCDPSession(page);
+    return Object.assign(new Fingers(), { page, session, isRealTime: true });
+  }
+
+  useOwnClockFrom(time) {
+    this.isRealTime = false;
+    this.now = time;
+  }
+
+  async #pass(ms) {
+    if (this.isRealTime) {
+      await sleep(ms);
+      this.now = Date.now();
+    } else {
+      this.now += ms;
+    }
+  }
+
+  spotOf(selector) {
+    return this.page.evaluate((wanted) => {
+      const { x, y, width, height } = document.querySelector(wanted).getBoundingClientRect();
+      return [x + width / 2, y + height / 2];
+    }, selector);
   }
 
   /** Runs the work, and then waits until the page has dealt with that many more taps. */
@@ -48,16 +78,16 @@ export class Fingers {
 
   /** Puts a finger on a selector or a spot, that long after the last event. Returns the finger. */
   async down(place, gapMs) {
-    const [x, y] = Array.isArray(place) ? place : await centreOf(this.page, place);
+    const [x, y] = Array.isArray(place) ? place : await this.spotOf(place);
     const id = this.#nextId++ % 8;
-    this.now += gapMs;
+    await this.#pass(gapMs);
     this.#touching.set(id, { id, x, y });
     await this.#send("touchStart", [...this.#touching.values()], this.now);
     return id;
   }
 
   async up(id, gapMs) {
-    this.now += gapMs;
+    await this.#pass(gapMs);
     await this.#send("touchEnd", [this.#touching.get(id)], this.now);
     this.#touching.delete(id);
   }
@@ -73,8 +103,8 @@ export class Fingers {
     for (let step = 0; step < 10; step++) {
       finger.x += right / 10;
       finger.y += down / 10;
-      this.now += 50;
-      await this.#send("touchMove", [finger], this.now);
+      await this.#pass(50);
+      await this.#send("touchMove", [...this.#touching.values()], this.now);
     }
     await this.up(id, 300);
   }
@@ -84,7 +114,7 @@ export class Fingers {
     const events = [];
     for (const { spot, gapMs } of taps) {
       await sleep(gapMs);
-      this.now += gapMs;
+      this.now = this.isRealTime ? Date.now() : this.now + gapMs;
       const finger = { id: 0, x: spot[0], y: spot[1] };
       events.push(this.#send("touchStart", [finger], this.now));
       events.push(this.#send("touchEnd", [finger], this.now + 20));

@@ -1,8 +1,16 @@
 // Turns keys, touches and clicks into presses, and drops those that nobody meant.
 //
-// A finger acts as it lifts, and is heard once. A touch on Up, Down, Retry or a tile counts on touchend,
-// because browsers send no click for touches that overlap, as two thumbs' do. That event is cancelled, so
-// that no click follows it. All else acts on click, which is what a mouse, Enter and a screen reader send.
+// Browsers send no click for touches that overlap, as two thumbs' do. So a finger that lands on Up, Down,
+// Retry or a tile is held, one at a time, and is heard once:
+//
+//   what happens next                                      the held finger
+//   it lifts                                               counts
+//   another lands on one of those, and is held in turn     counts, so presses keep their order
+//   it is cancelled, or travels more than 24 px            is forgotten
+//   another lands anywhere else                            is forgotten
+//
+// A finger that lands within 100 ms of a scroll is stopping a glide, and is not held. All else acts on
+// click, which is what a mouse, Enter and a screen reader send.
 //
 // A press within 300 ms of one that counted may be the second half of a double tap. This file drops it
 // if its control has only just come under the finger. turns.js drops it if it would step on a new tile.
@@ -26,6 +34,7 @@ import { actionOfKey } from "../rules/keys.js";
  */
 
 const DOUBLE_TAP_MS = 300;
+const GLIDE_MS = 100;
 const SPOT_PIXELS = 40;
 const SWIPE_PIXELS = 24;
 const CONTROLS = "button, a, input, summary";
@@ -37,8 +46,11 @@ const ACTIONS = ["U", "D", "R", "Q"];
 /** @type {Contact[]} the latest presses that counted */
 let counted = [];
 
-/** @type {Map<number, {x: number, y: number}>} where each finger that may yet be a press came down */
-const fingers = new Map();
+/** @type {PointerEvent | undefined} the landing of the finger that is held */
+let held;
+
+let scrolledAt = Number.NEGATIVE_INFINITY;
+let hasSwipedSinceLastPress = false;
 
 /**
  * @param {Event} event
@@ -92,7 +104,9 @@ function hasComeUnderFinger(contact) {
 function offer({ onPress }, contact, press) {
   const isRepeat = pressesJustBefore(contact).some(({ control }) => control === contact.control);
   const hasCounted = onPress({ ...press, isRepeat });
-  if (hasCounted) remember(contact);
+  if (!hasCounted) return;
+  remember(contact);
+  hasSwipedSinceLastPress = false;
 }
 
 /**
@@ -119,38 +133,65 @@ function hear(handlers, event, target, point) {
   }
 }
 
-/** @param {TouchEvent} event */
-function noteFingersDown({ changedTouches }) {
-  for (const { identifier, target, clientX, clientY } of changedTouches) {
-    const mayBePress = target instanceof Element && target.closest(TOUCH_CONTROLS) !== null;
-    if (mayBePress) fingers.set(identifier, { x: clientX, y: clientY });
-    else fingers.delete(identifier);
-  }
+/** @param {Event} event */
+function isOnTouchControl({ target }) {
+  return target instanceof Element && target.closest(TOUCH_CONTROLS) !== null;
 }
 
-/** @param {TouchEvent} event */
-function forgetSwipes({ changedTouches }) {
-  for (const { identifier, clientX, clientY } of changedTouches) {
-    const down = fingers.get(identifier);
-    const hasTravelled = down && Math.hypot(clientX - down.x, clientY - down.y) > SWIPE_PIXELS;
-    if (hasTravelled) fingers.delete(identifier);
-  }
+/**
+ * After a press, the bridge scrolls by itself to follow the player, and that is no glide.
+ * @param {Event} event
+ */
+function onScroll({ target, timeStamp }) {
+  if (target === document || hasSwipedSinceLastPress) scrolledAt = timeStamp;
 }
 
 /**
  * @param {Handlers} handlers
+ * @param {PointerEvent} event
+ */
+function onPointerDown(handlers, event) {
+  if (event.pointerType !== "touch") return;
+  const earlier = held;
+  const isStoppingGlide = Math.abs(event.timeStamp - scrolledAt) < GLIDE_MS;
+  held = isOnTouchControl(event) && !isStoppingGlide ? event : undefined;
+  if (earlier && held) hear(handlers, event, earlier.target, earlier);
+}
+
+/** @param {PointerEvent} event */
+function forgetIfTravelled({ pointerId, clientX, clientY }) {
+  if (pointerId !== held?.pointerId) return;
+  const distance = Math.hypot(clientX - held.clientX, clientY - held.clientY);
+  if (distance > SWIPE_PIXELS) held = undefined;
+}
+
+/**
+ * A browser cancels a pointer when it takes that for a swipe.
+ * @param {PointerEvent} event
+ */
+function onPointerCancel({ pointerId }) {
+  hasSwipedSinceLastPress = true;
+  if (pointerId === held?.pointerId) held = undefined;
+}
+
+/**
+ * @param {Handlers} handlers
+ * @param {PointerEvent} event
+ */
+function onPointerUp(handlers, event) {
+  forgetIfTravelled(event);
+  if (event.pointerId !== held?.pointerId) return;
+  const { target } = held;
+  held = undefined;
+  hear(handlers, event, target, event);
+}
+
+/**
+ * The pointer's events have dealt with this touch, so no click is to follow it.
  * @param {TouchEvent} event
  */
-function onFingersLifted(handlers, event) {
-  forgetSwipes(event);
-  for (const touch of event.changedTouches) {
-    // A touch that the browser has taken for a scroll cannot be cancelled.
-    const isPress = fingers.has(touch.identifier) && event.cancelable;
-    fingers.delete(touch.identifier);
-    if (!isPress) continue;
-    event.preventDefault();
-    hear(handlers, event, touch.target, touch);
-  }
+function onTouchEnd(event) {
+  if (event.cancelable && isOnTouchControl(event)) event.preventDefault();
 }
 
 /**
@@ -180,9 +221,12 @@ function onKey(handlers, event) {
 
 /** @param {Handlers} handlers */
 export function listen(handlers) {
-  document.addEventListener("touchstart", noteFingersDown, { passive: true });
-  document.addEventListener("touchmove", forgetSwipes, { passive: true });
-  document.addEventListener("touchend", (event) => onFingersLifted(handlers, event));
+  document.addEventListener("scroll", onScroll, { capture: true });
+  document.addEventListener("pointerdown", (event) => onPointerDown(handlers, event));
+  document.addEventListener("pointermove", forgetIfTravelled);
+  document.addEventListener("pointercancel", onPointerCancel);
+  document.addEventListener("pointerup", (event) => onPointerUp(handlers, event));
+  document.addEventListener("touchend", onTouchEnd);
   document.addEventListener("click", (event) => onClick(handlers, event), { capture: true });
   document.addEventListener("keydown", (event) => onKey(handlers, event));
 }
