@@ -16,17 +16,21 @@ static bool has_copy(const Request *request, const EmbeddedPage *page) {
     return strstr(tags, page->tag) != NULL || strcmp(tags, "*") == 0;
 }
 
-// A 304 is given the body too. libmicrohttpd leaves that out, and takes Content-Length from it.
 static Problem answer_page(Exchange *exchange, const EmbeddedPage *page) {
     const Request *request = exchange->request;
     Reply *reply = exchange->reply;
-    int status = has_copy(request, page) ? 304 : 200;
-    const Bytes *body = &page->plain;
-    if (accept_allows_gzip(request->headers[HEADER_ACCEPT_ENCODING])) {
-        body = &page->gzipped;
-        reply_add_header(reply, "Content-Encoding", "gzip");
+    bool is_gzipped = accept_allows_gzip(request->headers[HEADER_ACCEPT_ENCODING]);
+    const Bytes *body = is_gzipped ? &page->gzipped : &page->plain;
+    if (has_copy(request, page)) {
+        // libmicrohttpd leaves out the body of a 304, and takes only Content-Length from it.
+        reply->status = 304;
+        reply->body = (const char *)body->data;
+        reply->body_size = body->size;
+    } else {
+        reply_set_body(reply, 200, HTML, (const char *)body->data, body->size);
+        if (is_gzipped)
+            reply_add_header(reply, "Content-Encoding", "gzip");
     }
-    reply_set_body(reply, status, HTML, (const char *)body->data, body->size);
     reply_add_header(reply, "Content-Security-Policy", page->policy);
     reply_add_header(reply, "Vary", "Accept-Encoding");
     // The tag is weak, because it stands for both encodings.

@@ -47,7 +47,9 @@ function(make_page folder edition)
   if(document MATCHES "[{]SCRIPT[}]")
     bundle(script ${folder}/main.js)
     hash_source(script_source "${script}")
-    string(REPLACE "{SCRIPT}" "<script type=\"module\">${script}</script>" document "${document}")
+    # Without data-cfasync, Cloudflare's Rocket Loader rewrites the tag, and the script never runs.
+    set(tag "<script data-cfasync=\"false\" type=\"module\">")
+    string(REPLACE "{SCRIPT}" "${tag}${script}</script>" document "${document}")
   endif()
 
   string(CONCAT policy

@@ -116,8 +116,11 @@ TEST(a_client_that_has_this_very_page_gets_a_304) {
     assert_string_equal(header(page, "Cache-Control"), "no-cache");
     const char *held[] = {tag, tag + strlen("W/"), text("\"other\", %s", tag), "*"};
     EACH(tags, held) {
-        Reply reply = call("/", .headers = {text("If-None-Match: %s", *tags)});
+        Reply reply =
+            call("/", .headers = {text("If-None-Match: %s", *tags), "Accept-Encoding: gzip"});
         assert_int_equal(reply.status, 304);
+        assert_string_equal(header(reply, "Content-Encoding"), "");
+        assert_string_equal(header(reply, "Content-Type"), "");
         assert_string_equal(reply.body, "");
         assert_string_equal(header(reply, "ETag"), tag);
     }

@@ -199,6 +199,26 @@ test("after half a minute of a sign-in page in the server's place, it suggests a
   await page.clock.setFixedTime("2027-01-01T12:00:30");
   await shows(page, "#message", "Reconnecting. A reload may help.");
   await audit(page, "long-wait");
+  await page.context().setOffline(true);
+  await shows(page, "#message", /^Reconnecting\.$/);
+  await audit(page, "long-wait-offline");
+});
+
+test("it suggests no reload while that would lose the game", async (t) => {
+  const refuseToSave = () => {
+    Storage.prototype.setItem = () => JSON.parse("full");
+  };
+  const prepare = (context) => context.addInitScript(refuseToSave);
+  const page = await open(t, server.url, { prepare });
+  await start(page, "UUU");
+  await page.clock.setFixedTime("2027-01-01T12:00:00");
+  await page.route("**/moves", (route) => route.fulfill({ status: 401, body: "Sign in" }));
+  await page.click("#U");
+  await shows(page, "#message", "Reconnecting");
+  await page.clock.setFixedTime("2027-01-02T12:00:00");
+  await page.waitForFunction(() => window.bridgeState.today === "2027-01-02");
+  assert.equal(await page.textContent("#message"), "Reconnecting.");
+  await audit(page, "long-wait-unsaved");
 });
 
 test("after a backup is restored, the page goes back with the server", async (t) => {

@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
-import { sleep } from "../support/tools.js";
+import { sleep, until } from "../support/tools.js";
 import {
   audit,
   centreOf,
@@ -199,6 +199,121 @@ test("a game that runs past midnight cannot be removed, and keeps the streak ali
   await audit(page, "past-midnight", "#unfinished");
 });
 
+test("a streak that waits on an earlier date's game says so, and offers it", async (t) => {
+  const page = await open(t, server.url);
+  for (const date of ["2028-01-01", "2028-01-02", "2028-01-03"]) await winDaily(page, date);
+  const left = await beginDaily(page, "2028-01-04");
+  await page.click("#home");
+  assert.equal(await page.isVisible("#play-awaited"), false);
+  await winDaily(page, "2028-01-05");
+  assert.equal(await page.textContent("#streak"), "3");
+  await shows(page, "#awaited", /waits on the bridge of 2028-01-04.* streak 5\./);
+  await audit(page, "streak-waits-after-win", "#daily");
+  await page.click("#home");
+  await audit(page, "streak-waits", "#daily");
+  await press(page, "#play-awaited");
+  assert.equal((await settled(page)).id, left.id);
+  await playOut(server, page, await server.wayOf("2028-01-04", 10));
+  assert.equal(await page.textContent("#streak"), "5");
+  assert.equal(await page.isVisible("#play-awaited"), false);
+});
+
+/** Presses "Play today's bridge". Returns a function that lets its request go. */
+async function pressTodayUnanswered(page) {
+  const held = [];
+  await page.route("**/games", (route) => held.push(route));
+  await press(page, "#play-today");
+  await until(() => held.length > 0);
+  return () => held[0].continue();
+}
+
+test("a game counts for the date of its press, though its reply comes after midnight", async (t) => {
+  const page = await open(t, server.url);
+  await winDaily(page, "2028-02-01");
+  await page.clock.setFixedTime("2028-02-02T23:59:59");
+  const release = await pressTodayUnanswered(page);
+  await page.clock.setFixedTime("2028-02-03T00:00:01");
+  await release();
+  await playOut(server, page, await server.wayOf("2028-02-02", 10));
+  assert.equal(await page.textContent("#streak"), "2");
+});
+
+const savedGames = (page) =>
+  page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes(":game:")));
+
+test("two tabs that ask for today's bridge while the server is away share one game", async (t) => {
+  const first = await open(t, server.url);
+  const second = await openTab(first.context(), server.url);
+  const releaseFirst = await pressTodayUnanswered(first);
+  const releaseSecond = await pressTodayUnanswered(second);
+  await releaseFirst();
+  const game = await settled(first);
+  await releaseSecond();
+  assert.equal((await settled(second)).id, game.id);
+  assert.equal((await savedGames(second)).length, 1);
+});
+
+/** Saves a second game on the page's bridge, as a tab would whose reply came at the same instant. */
+async function saveTwin(page, id) {
+  const [key] = await savedGames(page);
+  await page.evaluate(
+    ([ownKey, twinId]) => {
+      const twin = { ...JSON.parse(localStorage.getItem(ownKey)), id: twinId };
+      localStorage.setItem(`bridge-game:/:game:${twinId}`, JSON.stringify(twin));
+    },
+    [key, id],
+  );
+}
+
+test("of two games that were saved at the same instant, one gives way", async (t) => {
+  const page = await open(t, server.url);
+  const game = await beginDaily(page, "2028-03-01");
+  const twin = await until(async () => {
+    const other = await server.createSeeded("2028-03-01");
+    return other.id < game.id && other;
+  });
+  await saveTwin(await openTab(page.context(), `${server.url}/healthz`), twin.id);
+  await until(async () => (await settled(page)).id === twin.id);
+  assert.equal((await savedGames(page)).length, 1);
+});
+
+test("a second game that an earlier release saved for today is listed", async (t) => {
+  const page = await open(t, server.url);
+  await beginDaily(page, "2028-03-02");
+  await page.click("#home");
+  await saveTwin(page, (await server.createSeeded("2028-03-02")).id);
+  await page.reload();
+  assert.deepEqual(await namesIn(page), ["Today’s bridge"]);
+});
+
+test("a bridge that was stepped on is a replay, after its game is removed or has expired", async (t) => {
+  const page = await open(t, server.url);
+  async function begin(name) {
+    await page.goto(`${server.url}/#seed=${name}&size=5`);
+    await press(page, "#start");
+    return settled(page);
+  }
+  async function remove(name) {
+    await page.click("#home");
+    await press(page, `li:has-text('${name}') [name=remove]`);
+  }
+  await begin("removed");
+  await remove("removed");
+  await begin("removed");
+  assert.equal(await page.textContent("#which"), "Bridge “removed”");
+  await click(page, "U");
+  await page.reload();
+  await remove("removed");
+  await begin("removed");
+  assert.equal(await page.textContent("#which"), "Replay · Bridge “removed”");
+  await audit(page, "replay-after-removal");
+
+  await begin("expired");
+  await expire(await click(page, "U"));
+  await begin("expired");
+  assert.equal(await page.textContent("#which"), "Replay · Bridge “expired”");
+});
+
 test("a notice takes no other message's place", async (t) => {
   const page = await open(t, server.url);
   await winDaily(page, "2027-09-01");
@@ -264,3 +379,25 @@ test("Back closes the dialog and no more, and a dialog that was closed leaves no
     if (button === "#share") await page.goBack();
   }
 });
+
+for (const [way, closeDialog] of Object.entries({
+  "a reload": (page) => page.reload(),
+  "Back and Forward": async (page) => {
+    await page.goBack();
+    await page.waitForSelector("#sheet", { state: "hidden" });
+    await page.goForward();
+  },
+})) {
+  test(`after ${way} with the dialog open, the next Back leaves the game`, async (t) => {
+    const page = await open(t, server.url);
+    await start(page, "UUU");
+    await playOut(server, page, "UUU");
+    await press(page, "#share");
+    await closeDialog(page);
+    await page.waitForFunction(() => history.state !== "dialog");
+    await shows(page, "#headline", "Success");
+    await page.goBack();
+    await shows(page, "#headline", "Which side holds?");
+    assert.equal(await page.evaluate(() => history.length), 4);
+  });
+}

@@ -373,6 +373,8 @@ test("a watcher who has skipped a fall is told of it", async (t) => {
   const page = await open(t, await watchLinkTo(game));
   await page.click("#watch");
   await shows(page, "#advice", "Attempt 1 ended in a fall on tile 2.");
+  await server.play(game, "U");
+  await shows(page, "#advice", "a fall on tile 2. The upper side of tile 1 held.");
   await audit(page, "skipped-fall");
 });
 

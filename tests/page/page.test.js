@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
 import { listen, output } from "../support/tools.js";
-import { audit, click, open, PLAIN_HOST, preset, press, shows, start } from "./browser.js";
+import { audit, browser, click, open, PLAIN_HOST, preset, press, shows, start } from "./browser.js";
 
 const server = await startServer("memory");
 
@@ -95,6 +95,27 @@ test("without JavaScript it leaves a message", async (t) => {
   assert.match(await page.innerText("main"), /has not loaded.*불러오지 못했습니다/s);
   assert.equal(await page.isVisible("#scene"), false);
   assert.doesNotMatch(await (await open(t, server.url)).innerText("main"), /has not loaded/);
+});
+
+test("a proxy that blocks the script with a policy of its own is named", async (t) => {
+  const page = await browser.newPage({ viewport: { width: 360, height: 740 } });
+  t.after(() => page.close());
+  await page.route("**/", async (route) => {
+    const response = await route.fetch();
+    const policies = `${response.headers()["content-security-policy"]}, script-src 'self'`;
+    const headers = { ...response.headers(), "content-security-policy": policies };
+    await route.fulfill({ response, headers });
+  });
+  await page.goto(server.url);
+  assert.match(await page.innerText("main"), /proxy.*Content-Security-Policy.*프록시/s);
+});
+
+test("each page's script asks Rocket Loader to leave it alone", async (t) => {
+  for (const path of ["/", "/docs"]) {
+    const page = await open(t, server.url + path);
+    const marks = await page.$$eval("script", (all) => all.map(({ dataset }) => dataset.cfasync));
+    assert.deepEqual(marks, ["false"]);
+  }
 });
 
 test("with every asset failing, a game is won, and the player can be seen", async (t) => {

@@ -4,12 +4,18 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import {
   countsForDate,
+  gameAwaitedByStreak,
   localDate,
   statistics,
   timeToNextDay,
   wouldQuitEndStreak,
 } from "../../web/game/rules/daily.js";
-import { attemptRows, describeGame, refreshRows } from "../../web/game/rules/entries.js";
+import {
+  attemptRows,
+  dayIfBegunToday,
+  describeGame,
+  refreshRows,
+} from "../../web/game/rules/entries.js";
 import { seeded, times } from "../support/tools.js";
 
 // The first of these is 26 February, so that runs cross the end of a month.
@@ -38,8 +44,13 @@ function streaksOf(letters) {
   return [streak, best];
 }
 
+const randomLetters = (random) => times(1 + random(10), () => "WWWRQbbx."[random(9)]).join("");
+const longestRunIn = (letters) => Math.max(...letters.split(/[^WR]/).map((run) => run.length));
+
 test("a streak is a run of crossed dates, with no gap", () => {
   assert.deepEqual(streaksOf("WbW"), [1, 1]);
+  assert.deepEqual(streaksOf("WWWbW"), [3, 3]);
+  assert.deepEqual(streaksOf("WWWxW"), [1, 3]);
   assert.deepEqual(streaksOf("WWW"), [3, 3]);
   assert.deepEqual(streaksOf("WWb."), [2, 2]);
   assert.deepEqual(streaksOf("WWx."), [0, 2]);
@@ -51,11 +62,10 @@ test("a streak is a run of crossed dates, with no gap", () => {
 test("on any calendar, the streaks are those that its letters show", () => {
   const random = seeded(34);
   for (let round = 0; round < 3000; round++) {
-    const letters = times(1 + random(10), () => "WWWRQbx."[random(8)]).join("");
-    const runs = letters.match(/[WR]+/g) ?? [];
-    const best = Math.max(0, ...runs.map((run) => run.length));
-    const current = letters.match(/([WR]+)b*[x.]?$/)?.[1] ?? "";
-    assert.deepEqual(streaksOf(letters), [current.length, best], letters);
+    const letters = randomLetters(random);
+    const best = longestRunIn(letters);
+    const sinceLastLoss = letters.match(/[WRb]*[x.]?$/)[0];
+    assert.deepEqual(streaksOf(letters), [longestRunIn(sinceLastLoss), best], letters);
     // No game that expires or is given up, and no day that passes, takes a record away.
     for (const later of [
       letters.replaceAll("b", "x"),
@@ -64,6 +74,33 @@ test("on any calendar, the streaks are those that its letters show", () => {
     ]) {
       assert.equal(streaksOf(later)[1], best, later);
     }
+  }
+});
+
+test("no win lowers a streak", () => {
+  const random = seeded(41);
+  for (let round = 0; round < 3000; round++) {
+    const letters = randomLetters(random);
+    for (const { index } of letters.matchAll(/b|[x.]$/g)) {
+      const afterWin = `${letters.slice(0, index)}W${letters.slice(index + 1)}`;
+      assert.ok(streaksOf(afterWin)[0] >= streaksOf(letters)[0], `${letters} to ${afterWin}`);
+    }
+  }
+});
+
+test("a streak waits on the earlier game that would add most to it", () => {
+  for (const [letters, index, streakIfWon] of [
+    ["WWWbW", 3, 5],
+    ["WWb.", 2, 3],
+    ["WbbWWW", 2, 4],
+    ["WWbWbW", 2, 4],
+    ["WWb"],
+    ["WbQW"],
+    ["WWxW"],
+    ["b."],
+  ]) {
+    const awaited = gameAwaitedByStreak(calendarOf(letters));
+    assert.deepEqual([awaited?.entry.id, awaited?.streakIfWon], [index?.toString(), streakIfWon]);
   }
 });
 
@@ -84,6 +121,7 @@ test("a quit is said to end the streak only if it would", () => {
     ["Wb", true],
     ["Wb.", true],
     ["WbW", false],
+    ["WWbW", true],
     ["Qb", false],
   ]) {
     const calendar = calendarOf(letters);
@@ -94,12 +132,13 @@ test("a quit is said to end the streak only if it would", () => {
 const GAME = { size: 10, status: "playing", attempts: 1, falls: [], steps: [] };
 
 test("a game counts for its date if it began on it or before it, and none has finished first", () => {
-  const origin = { id: "a", seed: dateAt(1) };
-  const begunOn = (index, days = []) => describeGame(origin, GAME, { today: dateAt(index), days });
+  const bridge = { size: 10, seed: dateAt(1) };
+  const begunOn = (index, days = []) =>
+    describeGame({ id: "a", day: dayIfBegunToday(bridge, dateAt(index)) }, GAME, days);
   assert.ok(countsForDate([], begunOn(0)));
   assert.ok(countsForDate([], begunOn(1)));
   assert.equal(countsForDate([], begunOn(2)), false);
-  assert.ok(countsForDate([], describeGame(begunOn(1), GAME, { today: dateAt(5), days: [] })));
+  assert.ok(countsForDate([], describeGame(begunOn(1), GAME, [])));
   assert.ok(countsForDate([], { ...begunOn(1), isReplay: true }));
 
   const { days } = calendarOf(".Q");

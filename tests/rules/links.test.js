@@ -22,7 +22,7 @@ import { seeded, times } from "../support/tools.js";
 
 const HOME = "http://host/";
 const ENDINGS = ["]", ">", "/", "에서", ").", "&utm_source=x", "?utm_source=x&utm_medium=y"];
-const PIECES = [..."aZ7 +&=#?%.,!/()<>한😀'\"", "  ", "&amp;", "%23", "에서", "size=", "\u3000"];
+const PIECES = [..."’“—aZ7 +&=#?%.,!/()<>한😀'\"", "  ", "&amp;", "%23", "에서", "size=", "\u3000"];
 
 /** Reads a link as the page does when a browser has opened it. */
 function opened(link) {
@@ -106,7 +106,7 @@ test("a link of the page's that is cut short never leads to another bridge", () 
 
 test("a name that is written into a link is the same bridge as that name typed", () => {
   const random = seeded(34);
-  const pieces = [..."ab한", " ", "  ", "\u3000", "\u00a0", " \u200b ", "\u2800"];
+  const pieces = [..."ab한’“—-", " ", "  ", "\u3000", "\u00a0", " \u200b ", "\u2800"];
   assert.equal(bridgeIn(opened("/#seed=room  12&size=8")), "room 12, 8");
   for (let round = 0; round < 1000; round++) {
     const name = `${randomText(random, pieces)}a${randomText(random, pieces)}`;
@@ -122,6 +122,19 @@ test("a typed name has its spaces tidied, and one with nothing visible is refuse
   }
   for (const typed of ["\u200b", "\u3164", " \u2800\ufeff"]) {
     assert.equal(isValidName(tidyName(typed)), false);
+  }
+});
+
+test("a name is the same whether a phone or a PC has typed its quotes and dashes", () => {
+  for (const [plain, ...others] of [
+    ["Kim's class", "Kim’s class", "Kim‘s class"],
+    ['the "A" team', "the “A” team", "the „A“ team"],
+    ["3-2", "3–2", "3—2", "3--2", "3‑2"],
+  ]) {
+    for (const typed of [plain, ...others]) {
+      assert.equal(tidyName(typed), plain);
+      assert.equal(opened(`/#seed=${typed}&size=8`).bridge.seed, plain);
+    }
   }
 });
 

@@ -28,11 +28,20 @@ export function dropDialogFromHistory() {
   history.back();
 }
 
+/** A reload closes the dialog, but leaves its entry. This ends once the history has left that. */
+export async function dropDialogAfterReload() {
+  if (history.state !== DIALOG) return;
+  dropDialogFromHistory();
+  await new Promise((moved) => window.addEventListener("popstate", moved, { once: true }));
+}
+
 /** @param {() => void} listener it hears of the player's moves through the history, and not of ours */
 export function onHistoryMoved(listener) {
   window.addEventListener("popstate", () => {
     const isOurs = isDroppingDialog;
     isDroppingDialog = false;
     if (!isOurs) listener();
+    // Forward can lead to the entry of a dialog that has been closed.
+    dropDialogFromHistory();
   });
 }

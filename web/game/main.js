@@ -3,13 +3,18 @@
 /** @import { Link } from "./rules/links.js" */
 import { element, inputElement } from "../common/dom.js";
 import { mendAddress, readAddress } from "./address.js";
-import { hasGoneBackToStart, onHistoryMoved, putStartScreenBehind } from "./back.js";
+import {
+  dropDialogAfterReload,
+  hasGoneBackToStart,
+  onHistoryMoved,
+  putStartScreenBehind,
+} from "./back.js";
 import { isValidName, tidyName } from "./rules/bridges.js";
-import { DAILY_SIZE, localDate, todaysResult } from "./rules/daily.js";
+import { DAILY_SIZE, gameAwaitedByStreak, localDate, todaysResult } from "./rules/daily.js";
 import { isOver } from "./rules/entries.js";
 import { readPastedLink } from "./rules/links.js";
 import { loadCurrent, loadLanguage, loadSize, saveLanguage, saveSize } from "./saved.js";
-import { play, resume, startOn, startRandom } from "./screens/play.js";
+import { giveWayToTwin, play, resume, startOn, startRandom } from "./screens/play.js";
 import { client, enter, runUntilLeft, updateFromSaved } from "./screens/screens.js";
 import {
   closeDialog,
@@ -84,6 +89,11 @@ async function continueLatest() {
   if (entry) await resume(entry);
 }
 
+async function continueAwaited() {
+  const awaited = gameAwaitedByStreak(state);
+  if (awaited) await resume(awaited.entry);
+}
+
 function switchLanguage() {
   const language = languageAfter(state.language);
   saveLanguage(language);
@@ -113,6 +123,7 @@ const BUTTONS = {
   "watch-friend": watchFriend,
   "play-first": playBeforeWatching,
   "play-today": startToday,
+  "play-awaited": continueAwaited,
   send: sendShared,
   copy: () => noteCopy(copyShared()),
   close: closeDialog,
@@ -202,6 +213,7 @@ function listenToBrowser() {
   onHistoryMoved(followHistory);
   window.addEventListener("hashchange", () => runUntilLeft(openAddress()));
   window.addEventListener("storage", () => updateFromSaved());
+  window.addEventListener("storage", () => runUntilLeft(giveWayToTwin()));
   window.addEventListener("pageshow", () => updateFromSaved());
   window.addEventListener("focus", refollow);
   window.addEventListener("blur", refollow);
@@ -221,4 +233,4 @@ update({
 onChange(render);
 listenToControls();
 listenToBrowser();
-runUntilLeft(openAddress());
+runUntilLeft(dropDialogAfterReload().then(openAddress));

@@ -3,11 +3,12 @@
 // here must be readable by every later one.
 
 /** @import { Game } from "../common/client.js" */
+/** @import { Bridge } from "./rules/bridges.js" */
 /** @import { Entry, Origin } from "./rules/entries.js" */
 import { FOLDER } from "./address.js";
-import { LONGEST, SHORTEST } from "./rules/bridges.js";
+import { isSameBridge, LONGEST, SHORTEST } from "./rules/bridges.js";
 import { countsForDate, localDate } from "./rules/daily.js";
-import { dayOf, describeGame, isOver } from "./rules/entries.js";
+import { dayIfBegunToday, describeGame, isOver } from "./rules/entries.js";
 
 /** @typedef {"localStorage" | "sessionStorage"} Area */
 
@@ -113,15 +114,21 @@ function latestFirst(one, other) {
 }
 
 /**
+ * Release 1.1 saved no day for a game that began before its date.
+ * @param {Entry} entry
+ * @returns {Entry}
+ */
+function withMissingDay(entry) {
+  if (entry.day) return entry;
+  return { ...entry, day: dayIfBegunToday(entry, localDate(new Date())) };
+}
+
+/**
  * A game of release 1.0 has no size until it has been read again.
  * @returns {Entry[]} every unfinished game, removed or not
  */
 export function savedGames() {
-  const today = localDate(new Date());
-  const entries = loadEntries("game");
-  // Release 1.1 gave no day to a game that began before its date.
-  for (const entry of entries) entry.day = dayOf(entry, entry.size, today);
-  return entries.sort(latestFirst);
+  return loadEntries("game").map(withMissingDay).sort(latestFirst);
 }
 
 /** @param {string} id */
@@ -131,6 +138,11 @@ export function savedGame(id) {
 
 export function unfinishedGames() {
   return savedGames().filter(({ removedAt }) => !removedAt);
+}
+
+/** @param {Bridge} bridge */
+export function unfinishedGamesOn(bridge) {
+  return unfinishedGames().filter((entry) => isSameBridge(entry, bridge));
 }
 
 /** @returns {Entry[]} the first finished game of each date's bridge */
@@ -143,10 +155,15 @@ function forgetOldGame(id) {
   if (load("localStorage", OLD_GAME)?.id === id) remove(OLD_GAME);
 }
 
-/** @param {string} id */
+/**
+ * The player does not forget the tiles that were tried, so that much is noted.
+ * @param {string} id
+ */
 export function forget(id) {
+  const entry = savedGame(id);
   remove(`game:${id}`);
   forgetOldGame(id);
+  if (entry?.tried) addToList("revealed", entry.commitment);
 }
 
 /**
@@ -167,10 +184,14 @@ function addToList(name, item) {
   save("localStorage", name, [...others, item].slice(-LIST_LIMIT));
 }
 
-/** @param {string} commitment */
-export function wasRevealed(commitment) {
-  const isDaily = finishedDays().some((entry) => entry.commitment === commitment);
-  return isDaily || loadList("revealed").includes(commitment);
+/**
+ * @param {string} commitment
+ * @returns {boolean} whether this browser has stepped on that bridge, or has watched someone do so
+ */
+export function knowsSomeOfWay(commitment) {
+  const steppedOn = [...finishedDays(), ...savedGames().filter(({ tried }) => tried > 0)];
+  const isSaved = steppedOn.some((entry) => entry.commitment === commitment);
+  return isSaved || loadList("revealed").includes(commitment);
 }
 
 /** @returns {string[]} the dates whose bridges this browser has watched */
@@ -218,10 +239,11 @@ export function describe(origin, game) {
   const latest = savedGame(origin.id) ?? days.find(({ id }) => id === origin.id);
   const known = {
     ...origin,
+    day: origin.day ?? latest?.day,
     isReplay: origin.isReplay || latest?.isReplay,
     friendsToken: origin.friendsToken ?? latest?.friendsToken,
   };
-  return describeGame(known, game, { today: localDate(new Date()), days });
+  return describeGame(known, game, days);
 }
 
 /**

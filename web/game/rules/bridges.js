@@ -35,11 +35,17 @@ export function isValidName(name) {
 }
 
 /**
- * The server tells one space from two, and a class that types a name does not. U+2800 is a blank too.
+ * The server tells one space from two, and a class that types a name does not. U+2800 is a blank too. A
+ * phone curls each quote as it is typed, and makes one long dash of two hyphens.
  * @param {string} typed
  */
 export function tidyName(typed) {
-  return typed.replace(/[\s\u2800][\s\u2800\p{Default_Ignorable_Code_Point}]*/gu, " ").trim();
+  return typed
+    .replace(/[\s\u2800][\s\u2800\p{Default_Ignorable_Code_Point}]*/gu, " ")
+    .replace(/[‘’‚‛]/g, "'")
+    .replace(/[“”„‟]/g, '"')
+    .replace(/[-\u2010-\u2015\u2212]+/g, "-")
+    .trim();
 }
 
 /**

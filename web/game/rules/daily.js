@@ -113,14 +113,55 @@ function runsOf({ days, today }) {
 }
 
 /**
- * The current streak is the latest run of crossed dates, for as long as every date after it can still
- * be won.
+ * @param {Calendar} calendar
+ * @returns {string[]} today and the dates before it, for as long as each is crossed or can still be won
+ */
+function datesNotLost(calendar) {
+  const dates = [];
+  let date = calendar.today;
+  while (resultFor(calendar, date)?.status === "won" || canStillBeWon(calendar, date)) {
+    dates.push(date);
+    date = addDays(date, -1);
+  }
+  return dates;
+}
+
+/**
+ * This is the longest run since a date was last lost, so no win can lower it.
  * @param {Calendar} calendar
  */
 function currentStreak(calendar) {
-  let date = calendar.today;
-  while (canStillBeWon(calendar, date)) date = addDays(date, -1);
-  return runsOf(calendar).get(date) ?? 0;
+  const runs = runsOf(calendar);
+  return Math.max(0, ...datesNotLost(calendar).map((date) => runs.get(date) ?? 0));
+}
+
+/**
+ * @param {Calendar} calendar
+ * @param {Entry} entry one that counts for its date
+ * @param {"won" | "quit"} status
+ */
+function streakAfter(calendar, entry, status) {
+  return currentStreak({ ...calendar, days: [...calendar.days, { ...entry, status }] });
+}
+
+/**
+ * @param {Calendar} calendar
+ * @returns {{entry: Entry, streakIfWon: number} | undefined} of the earlier dates' unfinished games, the
+ *   one that would add most to the streak
+ */
+export function gameAwaitedByStreak(calendar) {
+  let longest = currentStreak(calendar);
+  if (longest === 0) return undefined;
+  let awaited;
+  for (const date of datesNotLost(calendar)) {
+    const entry = gameBegunFor(calendar, date);
+    if (!entry || date === calendar.today) continue;
+    const streakIfWon = streakAfter(calendar, entry, "won");
+    if (streakIfWon <= longest) continue;
+    longest = streakIfWon;
+    awaited = { entry, streakIfWon };
+  }
+  return awaited;
 }
 
 /**
@@ -128,10 +169,7 @@ function currentStreak(calendar) {
  * @param {Entry} entry one that counts for its date
  */
 export function wouldQuitEndStreak(calendar, entry) {
-  /** @type {Entry} */
-  const quit = { ...entry, status: "quit" };
-  const afterQuit = { ...calendar, days: [...calendar.days, quit] };
-  return currentStreak(afterQuit) < currentStreak(calendar);
+  return streakAfter(calendar, entry, "quit") < currentStreak(calendar);
 }
 
 /** @param {Calendar} calendar */

@@ -1,6 +1,7 @@
 // What the browser keeps of a game, and the list of those that are unfinished.
 
 /** @import { Game } from "../../common/client.js" */
+/** @import { Seeded } from "./bridges.js" */
 import { dateOf } from "./bridges.js";
 import { hasOtherResult } from "./daily.js";
 import { countCrossed } from "./turns.js";
@@ -14,7 +15,7 @@ import { countCrossed } from "./turns.js";
  * @property {number} [foundExpiredAt] when the server said that it no longer has the game
  * @property {number} [removedAt] when the player took it off the list
  * @property {string} [day] the date of its bridge, if the game began on that date or before it
- * @property {boolean} [isReplay] this browser had been shown the way across already
+ * @property {boolean} [isReplay] this browser knew some of the way across already
  * @property {number} [tried] the furthest tile ever stepped on
  *
  * @typedef {Pick<Game, "size" | "status" | "attempts" | "falls" | "expires_at">} Summary
@@ -31,27 +32,25 @@ export function isOver({ status }) {
 }
 
 /**
- * A game keeps the day that it has. One that has none gets its bridge's date, unless that has passed.
- * @param {Origin} origin
- * @param {number} size
+ * @param {Seeded} bridge
  * @param {string} today
+ * @returns {string | undefined} the date for which a game on that bridge counts, if it begins today
  */
-export function dayOf({ day, seed }, size, today) {
-  const date = dateOf({ size, seed });
-  return date && date >= today ? date : day;
+export function dayIfBegunToday(bridge, today) {
+  const date = dateOf(bridge);
+  return date && date >= today ? date : undefined;
 }
 
 /**
  * Joins what the browser knows of a game to what the server has just said.
  * @param {Origin} origin
  * @param {Game} game
- * @param {{today: string, days: Entry[]}} calendar
+ * @param {Entry[]} days the result of each date
  * @returns {Entry}
  */
-export function describeGame(origin, game, { today, days }) {
-  const { id, commitment, seed, friendsToken } = origin;
+export function describeGame(origin, game, days) {
+  const { id, commitment, seed, friendsToken, day } = origin;
   const { size, status, attempts, falls, steps, expires_at } = game;
-  const day = dayOf(origin, size, today);
   return {
     id,
     commitment,

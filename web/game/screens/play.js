@@ -7,7 +7,9 @@
 /** @import { State } from "../state.js" */
 import { checkReveal } from "../../common/proof.js";
 import { clearLink } from "../address.js";
-import { isSameBridge, randomBridge } from "../rules/bridges.js";
+import { randomBridge } from "../rules/bridges.js";
+import { localDate } from "../rules/daily.js";
+import { dayIfBegunToday } from "../rules/entries.js";
 import { counts } from "../rules/turns.js";
 import * as saved from "../saved.js";
 import { state, update } from "../state.js";
@@ -144,21 +146,52 @@ function refusalIn({ code, retryAfter }) {
 
 /**
  * @param {Bridge} bridge
+ * @param {string} [ownId]
+ * @returns {Entry | undefined} a game that another tab has begun on that bridge
+ */
+function twinOn(bridge, ownId) {
+  return saved
+    .unfinishedGamesOn(bridge)
+    .find((entry) => entry.id !== ownId && !entry.foundExpiredAt);
+}
+
+/**
+ * Two tabs whose new games arrive at the same instant each save their own. While nobody has moved, the
+ * game with the greater id gives way.
+ */
+export async function giveWayToTwin() {
+  const { bridge, game, entry, queue } = state;
+  if (!bridge || !entry || game?.version !== 0 || queue.length > 0) return;
+  const twin = twinOn(bridge, entry.id);
+  if (!twin || twin.id > entry.id) return;
+  saved.forget(entry.id);
+  await resume(twin);
+}
+
+/**
+ * @param {Bridge} bridge
+ * @param {string} [day] the date for which the game is to count
  * @param {Entry} [expired] the player's earlier game on that bridge
  * @returns {Promise<Refusal | undefined>}
  */
-async function create(bridge, expired) {
+async function create(bridge, day, expired) {
   const replacesExpired = expired !== undefined;
   enter("game", { bridge, replacesExpired });
   const { size, seed, friendsToken, check = "" } = bridge;
   const answer = await client.create(size, seed, screenSignal());
   if (!answer.game) return refusalIn(answer);
+  if (expired) saved.forget(expired.id);
+
+  const begunMeanwhile = twinOn(bridge);
+  if (begunMeanwhile) {
+    await resume({ friendsToken, ...begunMeanwhile });
+    return undefined;
+  }
 
   const { id, commitment } = answer.game;
-  const isReplay = saved.wasRevealed(commitment);
-  if (expired) saved.forget(expired.id);
+  const isReplay = saved.knowsSomeOfWay(commitment);
   clearLink();
-  showGame({ id, commitment, seed, friendsToken, isReplay }, answer.game, { replacesExpired });
+  showGame({ id, commitment, seed, friendsToken, day, isReplay }, answer.game, { replacesExpired });
   if (!commitment.startsWith(check)) update({ notice: { key: "otherBridge" } });
   return undefined;
 }
@@ -182,12 +215,14 @@ async function carryOn(begun, { friendsToken = begun.friendsToken }) {
  * @param {Bridge} bridge
  */
 export async function startOn(bridge) {
-  const begun = saved.unfinishedGames().find((entry) => isSameBridge(entry, bridge));
+  // The day is fixed now, since the server's reply may come after midnight.
+  const day = dayIfBegunToday(bridge, localDate(new Date()));
+  const [begun] = saved.unfinishedGamesOn(bridge);
   if (begun) {
     const hasCarriedOn = await carryOn(begun, bridge);
     if (hasCarriedOn) return;
   }
-  const refusal = await create(bridge, begun);
+  const refusal = await create(bridge, day, begun);
   if (refusal) enter("invited", { bridge, notice: refusal });
 }
 

@@ -6,6 +6,7 @@
 import { element, setText } from "../../common/dom.js";
 import {
   countsForDate,
+  gameAwaitedByStreak,
   gameBegunFor,
   statistics,
   timeToNextDay,
@@ -72,6 +73,18 @@ function drawDaily(say, state) {
   }
 }
 
+/**
+ * @param {Say} say
+ * @param {State} state
+ */
+function drawAwaited(say, state) {
+  const awaited = gameAwaitedByStreak(state);
+  const date = awaited?.entry.day ?? "";
+  setText(element("awaited"), awaited ? say("streakWaits", date, awaited.streakIfWon) : "");
+  setText(element("play-awaited"), say("continueDate", date));
+  element("play-awaited").hidden = !awaited;
+}
+
 /** @param {string} id */
 function makeItem(id) {
   const item = document.createElement("li");
@@ -115,11 +128,10 @@ function drawRow(say, state, { entry, standing }, item) {
  * Today's game is on its own card.
  * @param {State} state
  */
-function listedRows({ screen, rows, days, today }) {
-  if (screen !== "start") return [];
-  const isTodays = (/** @type {Entry} */ entry) =>
-    entry.day === today && countsForDate(days, entry);
-  return rows.filter(({ entry }) => entry.size && !isTodays(entry));
+function listedRows(state) {
+  if (state.screen !== "start") return [];
+  const todays = gameBegunFor(state, state.today);
+  return state.rows.filter(({ entry }) => entry.size && entry.id !== todays?.id);
 }
 
 /**
@@ -175,6 +187,7 @@ function drawProof({ proof, entry }) {
  */
 export function drawCards(say, state) {
   drawDaily(say, state);
+  drawAwaited(say, state);
   drawUnfinished(say, state);
   drawMap(say, state);
   drawProof(state);

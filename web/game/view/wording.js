@@ -171,6 +171,16 @@ function sayLastFall(say, { attempts, falls = [] }) {
 }
 
 /**
+ * This may follow the tile of an earlier fall, and so names its own.
+ * @param {Say} say
+ * @param {Game} game one that is being played
+ */
+function sayTileThatHeld(say, { steps }) {
+  const last = steps.at(-1);
+  return last ? say("tileHeld", say(last.move), steps.length) : "";
+}
+
+/**
  * @param {Say} say
  * @param {Game} game
  * @returns {Banner}
@@ -187,7 +197,7 @@ function watcherBanner(say, game) {
     case "playing":
       return {
         headline: say("playing", game.steps.length + 1, game.size),
-        advice: `${sayLastFall(say, game)} ${sayLastStep(say, game)}`.trim(),
+        advice: `${sayLastFall(say, game)} ${sayTileThatHeld(say, game)}`.trim(),
       };
   }
 }
@@ -281,12 +291,14 @@ export function sayNotice(say, { notice, language }) {
 
 /**
  * A proxy whose sign-in has run out looks like a server that is away, and only a reload brings its
- * form back. That is not the cause if our own server has said that it is unavailable.
+ * form back. That is not the cause if our own server has said that it is unavailable. Offline,
+ * a reload would lose the page, and without storage it would lose the game.
  * @param {Say} say
  * @param {State} state
  */
-export function sayReloadAdvice(say, { notice }) {
+export function sayReloadAdvice(say, { notice, isUnsaved }) {
   if (!notice?.since || notice.key === "unavailable") return "";
+  if (!navigator.onLine || isUnsaved) return "";
   return Date.now() - notice.since >= LONG_WAIT_MS ? say("tryReload") : "";
 }
 
