@@ -38,7 +38,7 @@ find_library(unistring unistring HINTS ${microhttpd_LIBRARY_DIRS} REQUIRED)
 include(cmake/parts.cmake)
 add_part(engine SOURCES src/engine OFFERS game.h)
 add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h ticker.h
-         USES Threads::Threads PkgConfig::sodium)
+         SHARES language.h USES Threads::Threads PkgConfig::sodium)
 add_part(console SOURCES src/console OFFERS console.h USES engine common)
 add_part(store SOURCES src/store OFFERS record.h store.h
          SHARES backup.h restore.h secret.h archive/leftovers.h

@@ -50,15 +50,25 @@ static Rank rank_or_wildcard(const char *header, const char *tag) {
     return rank.is_named ? rank : rank_of(header, "*");
 }
 
+static bool outranks(Rank one, Rank other) {
+    if (one.weight != other.weight)
+        return one.weight > other.weight;
+    return one.weight > 0 && one.position < other.position;
+}
+
 Language accept_preferred_language(const char *accept_language) {
     if (!accept_language)
         return ENGLISH;
-    Rank korean = rank_or_wildcard(accept_language, "ko");
-    Rank english = rank_or_wildcard(accept_language, "en");
-    if (korean.weight != english.weight)
-        return korean.weight > english.weight ? KOREAN : ENGLISH;
-    bool korean_wins_tie = korean.weight > 0 && korean.position < english.position;
-    return korean_wins_tie ? KOREAN : ENGLISH;
+    Language preferred = ENGLISH;
+    Rank best = rank_or_wildcard(accept_language, language_code(ENGLISH));
+    for (Language language = ENGLISH + 1; language < LANGUAGE_COUNT; language++) {
+        Rank rank = rank_or_wildcard(accept_language, language_code(language));
+        if (outranks(rank, best)) {
+            preferred = language;
+            best = rank;
+        }
+    }
+    return preferred;
 }
 
 bool accept_allows_gzip(const char *accept_encoding) {

@@ -5,6 +5,6 @@
 
 #include <stdbool.h>
 
-// Returns Korean if the value ranks it above English.
+// Returns English unless the value ranks another of our languages above it.
 Language accept_preferred_language(const char *accept_language);
 bool accept_allows_gzip(const char *accept_encoding);

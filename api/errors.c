@@ -98,5 +98,5 @@ void errors_answer(Exchange *exchange, Problem problem) {
     }
     reply->allocated = json.text;
     reply_set_body(reply, status, PROBLEM_TYPE, json.text, json.size);
-    reply_add_header(reply, "Content-Language", language == KOREAN ? "ko" : "en");
+    reply_add_header(reply, "Content-Language", language_code(language));
 }

@@ -1,7 +1,7 @@
 // Everything that a player can be told is wrong, in English and in Korean.
 #pragma once
 
-typedef enum { ENGLISH, KOREAN } Language;
+#include "common/language.h"
 
 // Several problems share a code where the cause, and so the advice, differs. A new one goes last.
 // The server no longer reports FORM, UTF16, QUOTES or ESCAPE: it says where a body broke instead.
@@ -50,8 +50,8 @@ typedef enum {
 typedef struct {
     int status;
     const char *code;
-    // By Language. One that ends in ": " is followed by its subject: a member or a place, say.
-    const char *text[2];
+    // One that ends in ": " is followed by its subject: a member or a place, say.
+    Words text;
 } ProblemInfo;
 
 const ProblemInfo *problem_info(Problem problem);

@@ -34,11 +34,11 @@ static const CommandInfo commands[] = {
 typedef struct {
     char **next;
     bool is_given[OPTION_COUNT];
-} Words;
+} CommandLine;
 
-static char *take_word(Words *words) {
-    char *word = *words->next;
-    words->next++;
+static char *take_word(CommandLine *line) {
+    char *word = *line->next;
+    line->next++;
     return word;
 }
 
@@ -69,47 +69,47 @@ static const Option *find_option(Command command, const char *word) {
 }
 
 // Returns the value of the flag in `word`, which may be the next word, or NULL if it has none.
-static const char *take_value(Words *words, const Option *option, const char *word) {
+static const char *take_value(CommandLine *line, const Option *option, const char *word) {
     const char *equals = strchr(word, '=');
     if (equals)
         return equals + 1;
     if (option->is_switch)
         return "true";
-    if (!*words->next || starts_with_dashes(*words->next))
+    if (!*line->next || starts_with_dashes(*line->next))
         return NULL;
-    return take_word(words);
+    return take_word(line);
 }
 
-static bool read_flag(Options *options, Words *words, const char *word) {
+static bool read_flag(Options *options, CommandLine *line, const char *word) {
     const Option *option = find_option(options->command, word);
     if (!option)
         return refuse_word("option", word);
     char flag[FLAG_SIZE];
     snprintf(flag, sizeof flag, "--%s", option->flag);
-    const char *value = take_value(words, option, word);
+    const char *value = take_value(line, option, word);
     if (!value)
         return log_error("%s needs a value", flag);
-    words->is_given[option - option_table] = true;
+    line->is_given[option - option_table] = true;
     return option_set(options, option, flag, value);
 }
 
-static bool read_words(Options *options, Words *words) {
-    while (*words->next) {
-        const char *word = take_word(words);
+static bool read_words(Options *options, CommandLine *line) {
+    while (*line->next) {
+        const char *word = take_word(line);
         bool is_flag = word[0] == '-' && word[1] != '\0';
         bool is_file = commands[options->command].takes_file && !options->file && !is_flag;
         if (is_file)
             options->file = word;
-        else if (!read_flag(options, words, word))
+        else if (!read_flag(options, line, word))
             return false;
     }
     return true;
 }
 
-static bool read_environment(Options *options, const Words *words) {
+static bool read_environment(Options *options, const CommandLine *line) {
     for (int i = 0; i < OPTION_COUNT; i++) {
         const Option *option = &option_table[i];
-        if (words->is_given[i] || !option->commands[options->command])
+        if (line->is_given[i] || !option->commands[options->command])
             continue;
         if (!environment_set(options, option))
             return false;
@@ -129,15 +129,15 @@ static int default_threads(void) {
 
 // Options with no command mean serve, because `docker run IMAGE --access-log` drops the image's
 // own.
-static bool read_command(Options *options, Words *words) {
-    if (!*words->next)
+static bool read_command(Options *options, CommandLine *line) {
+    if (!*line->next)
         return log_error(
             "a command is needed: serve, play, health, backup or restore; see bridge-game --help");
-    if (starts_with_dashes(*words->next)) {
+    if (starts_with_dashes(*line->next)) {
         options->command = COMMAND_SERVE;
         return true;
     }
-    const char *word = take_word(words);
+    const char *word = take_word(line);
     for (Command command = 0; command < COUNT_OF(commands); command++) {
         if (strcmp(word, commands[command].name) == 0) {
             options->command = command;
@@ -166,12 +166,12 @@ bool options_read(Options *options, char **arguments) {
     *options = (Options){.server.threads = default_threads()};
     if (find_help_or_version(options, arguments))
         return true;
-    Words words = {.next = arguments};
-    if (!read_command(options, &words))
+    CommandLine line = {.next = arguments};
+    if (!read_command(options, &line))
         return false;
-    if (!read_words(options, &words))
+    if (!read_words(options, &line))
         return false;
-    if (!read_environment(options, &words))
+    if (!read_environment(options, &line))
         return false;
     if (options->no_metrics)
         options->server.metrics = false;

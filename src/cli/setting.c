@@ -154,13 +154,13 @@ bool setting_read_origins(const Setting *setting, TextList *origins) {
 }
 
 bool setting_read_language(const Setting *setting, Language *language) {
-    if (strcmp(setting->value, "ko") == 0)
-        *language = KOREAN;
-    else if (strcmp(setting->value, "en") == 0)
-        *language = ENGLISH;
-    else
-        return refuse(setting, "ko or en");
-    return true;
+    for (Language known = 0; known < LANGUAGE_COUNT; known++) {
+        if (strcmp(setting->value, language_code(known)) == 0) {
+            *language = known;
+            return true;
+        }
+    }
+    return refuse(setting, "ko or en");
 }
 
 bool setting_read_bridge(const Setting *setting, Bridge *bridge) {

@@ -7,7 +7,7 @@
 #define ROW(http_status, error_code, english, korean) { \
     .status = (http_status), \
     .code = (error_code), \
-    .text = {[ENGLISH] = "[ERROR] " english, [KOREAN] = "[ERROR] " korean}, \
+    .text = WORDS("[ERROR] " english, "[ERROR] " korean), \
 }
 
 #define NOT_JSON ROW(400, "invalid_json", \
@@ -128,15 +128,15 @@ static const ProblemInfo problems[] = {
         "한 줄은 1024바이트 이하여야 합니다."),
 };
 
-static const char *const hints[][2] = {
-    [HINT_BODY] = {"A correct body: ", "올바른 본문: "},
-    [HINT_ROUTES] = {"The game's routes: ", "게임 경로: "},
-    [HINT_QUOTES] = {
+static Words hints[] = {
+    [HINT_BODY] = WORDS("A correct body: ", "올바른 본문: "),
+    [HINT_ROUTES] = WORDS("The game's routes: ", "게임 경로: "),
+    [HINT_QUOTES] = WORDS(
         "If your shell removed the double quotes, put the body in a file and use -d \"@body.json\".",
-        "셸이 큰따옴표를 지웠다면 본문을 파일에 넣고 -d \"@body.json\"으로 보내 주세요."},
-    [HINT_CONTENT_ENCODING] = {
+        "셸이 큰따옴표를 지웠다면 본문을 파일에 넣고 -d \"@body.json\"으로 보내 주세요."),
+    [HINT_CONTENT_ENCODING] = WORDS(
         "The request has a Content-Encoding header, but the body must be sent uncompressed.",
-        "요청에 Content-Encoding 헤더가 있지만, 본문은 압축하지 않고 보내야 합니다."},
+        "요청에 Content-Encoding 헤더가 있지만, 본문은 압축하지 않고 보내야 합니다."),
 };
 // clang-format on
 

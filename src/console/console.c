@@ -1,6 +1,7 @@
 // The loop between the two views. The engine refuses the 0 that a view returns at the end of the
 // input, which ends the loop.
-#include "views.h"
+#include "input_view.h"
+#include "output_view.h"
 
 static bool choose_bridge(const Console *console, Bridge *bridge) {
     int size = read_bridge_size(console);

@@ -1,4 +1,5 @@
-#include "views.h"
+#include "input_view.h"
+#include "output_view.h"
 
 #include "bridge/text.h"
 
