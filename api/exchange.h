@@ -38,7 +38,7 @@ typedef struct {
     const char *pattern; // A part in braces stands for any segment.
     Handler *handle;
     bool is_for_players;               // A 404 lists it.
-    bool reads_body;                   // The body must be a JSON object.
+    bool reads_body;                   // The body must be a JSON object, or a form.
     const char *members[MEMBER_LIMIT]; // the members that such a body may have
     const char *example;               // a correct body, for errors to show
     bool refuses_doubled_slash;        // Other routes are found behind "//" too.

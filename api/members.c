@@ -1,4 +1,5 @@
 #include "members.h"
+#include "form.h"
 #include "json/parse.h"
 
 #include "bridge/text.h"
@@ -7,8 +8,8 @@
 #include <string.h>
 #include <unistr.h>
 
-// The shortest member is "":0, with its comma.
-enum { MOST_MEMBERS_IN_BODY = BODY_LIMIT / 5 };
+// The shortest member is one letter of a form, with its &.
+enum { MOST_MEMBERS_IN_BODY = BODY_LIMIT / 2 };
 
 static int compare_names(const void *a, const void *b) {
     return strcasecmp(*(const char *const *)a, *(const char *const *)b);
@@ -85,8 +86,11 @@ static Problem check_names(Exchange *exchange) {
 Problem members_read(Exchange *exchange) {
     Request *request = exchange->request;
     size_t offset = 0;
-    Problem problem =
-        json_parse_object(request->body, request->body_size, &exchange->body, &offset);
+    Problem problem;
+    if (form_is_body_of(request))
+        problem = form_parse_object(request->body, request->body_size, &exchange->body, &offset);
+    else
+        problem = json_parse_object(request->body, request->body_size, &exchange->body, &offset);
     if (problem == PROBLEM_INTERNAL)
         return problem;
     if (problem)

@@ -22,6 +22,10 @@ typedef enum {
     HEADER_ACCEPT_ENCODING,
     HEADER_IF_NONE_MATCH,
     HEADER_REQUESTED_METHOD,
+    HEADER_CONTENT_TYPE,
+    HEADER_HOST,
+    HEADER_FORWARDED_PROTO,
+    HEADER_USER_AGENT,
     HEADER_COUNT,
 } RequestHeader;
 
@@ -51,6 +55,9 @@ void request_release(Request *request);
 // The value of the first query parameter with that name, in any letter case, or NULL.
 // It is part of `query`, and is only to be read.
 char *request_query(const Request *request, const char *name);
+
+// Decodes each %XX in place, and returns the new length. The result may have a NUL in it.
+size_t http_unescape(char *text);
 
 typedef struct {
     const char *name, *value;

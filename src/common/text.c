@@ -61,10 +61,17 @@ bool text_to_bytes(uint8_t *bytes, size_t size, const char *hex, size_t length) 
     return sodium_hex2bin(bytes, size, hex, length, NULL, NULL, NULL) == 0;
 }
 
+// In UTF-8, the controls U+0080 to U+009F are two bytes each. Some terminals obey those too.
+static bool starts_with_c1_control(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] <= 0x9F;
+}
+
 void text_flatten(char *text) {
     for (char *at = text; *at; at++) {
-        bool is_control = (unsigned char)*at < ' ' || *at == '\x7F';
-        if (is_control)
+        if (starts_with_c1_control(at))
+            memset(at, ' ', 2);
+        else if ((unsigned char)*at < ' ' || *at == '\x7F')
             *at = ' ';
     }
 }

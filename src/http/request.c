@@ -11,12 +11,16 @@ static const char *const header_names[HEADER_COUNT] = {
     [HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
     [HEADER_ACCEPT_LANGUAGE] = "Accept-Language",
     [HEADER_CONTENT_ENCODING] = "Content-Encoding",
+    [HEADER_CONTENT_TYPE] = "Content-Type",
     [HEADER_FORWARDED_FOR] = "X-Forwarded-For",
     [HEADER_FORWARDED_PREFIX] = "X-Forwarded-Prefix",
+    [HEADER_FORWARDED_PROTO] = "X-Forwarded-Proto",
+    [HEADER_HOST] = "Host",
     [HEADER_IF_NONE_MATCH] = "If-None-Match",
     [HEADER_ORIGIN] = "Origin",
     [HEADER_REQUESTED_HEADERS] = "Access-Control-Request-Headers",
     [HEADER_REQUESTED_METHOD] = "Access-Control-Request-Method",
+    [HEADER_USER_AGENT] = "User-Agent",
 };
 
 // Adds `size` bytes and a NUL to the `length` bytes at `*text`, which may be NULL.
@@ -51,9 +55,15 @@ void request_add_header(Request *request, const char *name, const char *value) {
         return;
     }
     for (RequestHeader header = 0; header < HEADER_COUNT; header++) {
-        if (strcasecmp(name, header_names[header]) == 0)
+        if (strcasecmp(name, header_names[header]) == 0) {
             keep_header(request, header, value);
+            return;
+        }
     }
+}
+
+size_t http_unescape(char *text) {
+    return MHD_http_unescape(text);
 }
 
 static void add_query_part(Request *request, const char *text) {
@@ -62,7 +72,7 @@ static void add_query_part(Request *request, const char *text) {
     char *part = request->query + request->query_size;
     // Text with a %00 is left as it was sent, since the NUL would cut it short.
     if (!strstr(part, "%00"))
-        MHD_http_unescape(part);
+        http_unescape(part);
     const char *trimmed = text_trim(part);
     size_t size = strlen(trimmed) + 1;
     memmove(part, trimmed, size);

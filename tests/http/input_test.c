@@ -141,7 +141,9 @@ TEST(invalid_json_says_where_the_body_broke_and_shows_a_correct_one) {
         const char *body, *where;
         size_t size;
     } rows[] = {
-        {"size=3", "offset: 0 ('s').", 0},
+        {"size:3", "offset: 0 ('s').", 0},
+        {"{\"size\"=3}", "offset: 7 ('=').", 0},
+        {"=3", "offset: 0 ('=').", 0},
         {"%7B%22size%22%3A3%7D", "offset: 0 ('%').", 0},
         {"\"{\\\"size\\\":3}\"", "offset: 0 ('\"').", 0},
         {"{\"size\":3,}", "offset: 10 ('}').", 0},

@@ -1,0 +1,83 @@
+#include "form.h"
+
+#include "bridge/text.h"
+
+#include <string.h>
+#include <unistr.h>
+
+#define FORM_TYPE "application/x-www-form-urlencoded"
+#define WHITE_SPACE " \t\r\n"
+
+static bool is_form_type(const char *content_type) {
+    if (!content_type)
+        return false;
+    size_t length = strcspn(content_type, ";," WHITE_SPACE);
+    return length == strlen(FORM_TYPE) && strncasecmp(content_type, FORM_TYPE, length) == 0;
+}
+
+// curl gives a form's type to JSON too, so the body must also begin with a name and an =. No name
+// has the marks with which JSON begins, whole or broken.
+bool form_is_body_of(const Request *request) {
+    if (!request->body)
+        return false;
+    const char *name = request->body + text_bom_length(request->body);
+    name += strspn(name, WHITE_SPACE);
+    size_t name_length = strcspn(name, "={[\"'" WHITE_SPACE);
+    if (name_length == 0 || name[name_length] != '=')
+        return false;
+    return is_form_type(request->headers[HEADER_CONTENT_TYPE]);
+}
+
+static void replace_bytes(char *bytes, size_t size, char from, char to) {
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] == from)
+            bytes[i] = to;
+    }
+}
+
+// A NUL would cut a text short. U+0001 is as wrong in any name or value, and survives.
+static void replace_nuls(char *bytes, size_t size) {
+    replace_bytes(bytes, size, '\0', '\x01');
+}
+
+// Decodes a name or a value in place. Returns its first byte that is not UTF-8, or NULL.
+static const char *decode(char *text) {
+    replace_bytes(text, strlen(text), '+', ' ');
+    size_t length = http_unescape(text);
+    replace_nuls(text, length);
+    return (const char *)u8_check((const uint8_t *)text, length);
+}
+
+// A field with no = has an empty value.
+static Problem add_field(cJSON *object, char *field, const char **not_utf8) {
+    char *value = field;
+    char *name = strsep(&value, "=");
+    *not_utf8 = decode(name);
+    if (!*not_utf8 && value)
+        *not_utf8 = decode(value);
+    if (*not_utf8)
+        return PROBLEM_JSON_ENCODING;
+    if (!cJSON_AddStringToObject(object, name, value ? value : ""))
+        return PROBLEM_INTERNAL;
+    return PROBLEM_NONE;
+}
+
+Problem form_parse_object(char *body, size_t size, cJSON **object, size_t *offset) {
+    *object = cJSON_CreateObject();
+    if (!*object)
+        return PROBLEM_INTERNAL;
+    replace_nuls(body, size);
+    char *rest = text_trim(body + text_bom_length(body));
+    while (rest) {
+        char *field = strsep(&rest, "&");
+        if (*field == '\0')
+            continue;
+        const char *not_utf8;
+        Problem problem = add_field(*object, field, &not_utf8);
+        if (not_utf8)
+            *offset = (size_t)(not_utf8 - body);
+        if (problem)
+            return problem;
+    }
+    return PROBLEM_NONE;
+}
