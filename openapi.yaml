@@ -27,6 +27,19 @@ info:
 
     An unknown member is refused, and so is a compressed body.
 
+    **Forms and text** are for people who use curl, and no operation below lists them.
+
+    - A body of type `application/x-www-form-urlencoded` that begins with a name and `=`, such as
+      `size=3&seed=monday`, is the same request as the JSON object of those strings, and gets the same
+      errors. A `+` is a space, and `%XX` is a byte of UTF-8. Any other body is read as JSON.
+    - A request whose `Accept` allows `text/plain` and nothing else gets a game, a token or an error as
+      text, with the same status. A game is the console's view of it, in English or Korean by
+      `Accept-Language`, and then the curl lines that can be pasted next. A watcher gets only the view.
+      An error is its `detail`, and a 409 adds the game. The wording may change in any release.
+    - Those lines take their address from `Host`, if that is a host name or an IP address, with perhaps
+      a port. Otherwise they have `your-server.invalid`. Under `--trust-proxy`, they follow
+      `X-Forwarded-Proto` and `X-Forwarded-Prefix`.
+
     A request is checked in this order: route, method, body length, JSON, members and values. A
     create is then checked for the rate and the capacity. Any other request is checked for its game,
     its version and the game's status. A game that reaches version 2,147,483,647 takes no more turns.
@@ -275,7 +288,9 @@ paths:
       operationId: getPage
       tags: [page]
       summary: The page to play on
-      description: It is at `/index.html` too.
+      description: |
+        A request that accepts only `text/plain` gets a short welcome in text instead, and so does curl
+        unless it asks for `text/html`. `/index.html` is always the page.
       responses:
         "200": { $ref: "#/components/responses/Page" }
         "304": { $ref: "#/components/responses/SamePage" }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// How a header, such as "ko-KR, en;q=0.8" or "gzip, br", ranks one language or encoding.
+// How a header, such as "ko-KR, en;q=0.8" or "gzip, br", ranks one language, encoding or type.
 typedef struct {
     bool is_named;
     double weight;
@@ -12,15 +12,16 @@ typedef struct {
 
 // An entry without a q has weight 1, and one whose q is out of range has 0.
 static double weight_of(const char *entry) {
-    const char *end_of_tag = entry + strcspn(entry, ";,");
-    if (*end_of_tag != ';')
-        return 1;
-    const char *parameter = end_of_tag + 1;
-    parameter += strspn(parameter, " \t");
-    if (strncasecmp(parameter, "q=", 2) != 0)
-        return 1;
-    double weight = strtod(parameter + 2, NULL);
-    return weight >= 0 && weight <= 1 ? weight : 0;
+    const char *parameter = entry + strcspn(entry, ";,");
+    while (*parameter == ';') {
+        parameter += strspn(parameter, "; \t");
+        if (strncasecmp(parameter, "q=", 2) == 0) {
+            double weight = strtod(parameter + 2, NULL);
+            return weight >= 0 && weight <= 1 ? weight : 0;
+        }
+        parameter += strcspn(parameter, ";,");
+    }
+    return 1;
 }
 
 // The entry may have any region.
@@ -75,4 +76,23 @@ bool accept_allows_gzip(const char *accept_encoding) {
     if (!accept_encoding)
         return false;
     return rank_or_wildcard(accept_encoding, "gzip").weight > 0;
+}
+
+bool accept_names_html(const char *accept) {
+    if (!accept)
+        return false;
+    return rank_of(accept, "text/html").weight > 0;
+}
+
+bool accept_is_only_text(const char *accept) {
+    if (!accept || rank_of(accept, "text/plain").weight == 0)
+        return false;
+    const char *entry = accept + strspn(accept, ", \t");
+    while (*entry != '\0') {
+        if (!is_entry_for(entry, "text/plain") && weight_of(entry) > 0)
+            return false;
+        entry += strcspn(entry, ",");
+        entry += strspn(entry, ", \t");
+    }
+    return true;
 }

@@ -2,6 +2,7 @@
 #include "access_log.h"
 #include "guards/client.h"
 #include "routes.h"
+#include "json/write.h"
 
 #include "bridge/clock.h"
 #include "bridge/log.h"

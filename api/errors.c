@@ -1,15 +1,12 @@
 // An error says what is wrong, and then what would be right: someone with only curl should reach a
 // win by following them.
 #include "errors.h"
-#include "accept.h"
+#include "answer.h"
 #include "routes.h"
 #include "status.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-// Without the charset, Dart would assume Latin-1.
-#define PROBLEM_TYPE "application/problem+json; charset=utf-8"
 
 // This reply needs no memory.
 static const char out_of_memory[] =
@@ -62,9 +59,12 @@ static char *make_detail(const Exchange *exchange, Problem problem, Language lan
     return detail;
 }
 
-static Json make_body(const Exchange *exchange, Problem problem, Language language) {
+// Returns false if memory has run out.
+static bool answer_with_detail(Exchange *exchange, Problem problem, Language language) {
     const ProblemInfo *info = problem_info(problem);
     char *detail = make_detail(exchange, problem, language);
+    if (!detail)
+        return false;
     ProblemBody body = {
         .title = status_title(info->status),
         .status = info->status,
@@ -73,9 +73,9 @@ static Json make_body(const Exchange *exchange, Problem problem, Language langua
         .example = example_for(exchange, problem),
         .game = info->status == 409 ? &exchange->op.record : NULL,
     };
-    Json json = json_problem(&body);
+    bool answered = answer_problem(exchange, &body) == PROBLEM_NONE;
     free(detail);
-    return json;
+    return answered;
 }
 
 void errors_answer(Exchange *exchange, Problem problem) {
@@ -88,15 +88,10 @@ void errors_answer(Exchange *exchange, Problem problem) {
     if (status == 503)
         reply_add_header(reply, "Retry-After", problem == PROBLEM_STORE_UNAVAILABLE ? "1" : "30");
 
-    Language language =
-        accept_preferred_language(exchange->request->headers[HEADER_ACCEPT_LANGUAGE]);
-    Json json = make_body(exchange, problem, language);
-    if (!json.text) {
+    Language language = answer_language(exchange);
+    if (!answer_with_detail(exchange, problem, language)) {
+        language = ENGLISH;
         reply_set_body(reply, 500, PROBLEM_TYPE, out_of_memory, strlen(out_of_memory));
-        reply_add_header(reply, "Content-Language", "en");
-        return;
     }
-    reply->allocated = json.text;
-    reply_set_body(reply, status, PROBLEM_TYPE, json.text, json.size);
     reply_add_header(reply, "Content-Language", language_code(language));
 }

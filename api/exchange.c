@@ -27,14 +27,6 @@ Problem exchange_ask_about_game(Exchange *exchange, StoreVerb verb, Handler *the
     return exchange_ask(exchange, verb, then);
 }
 
-Problem exchange_answer(Exchange *exchange, int status, Json json) {
-    if (!json.text)
-        return PROBLEM_INTERNAL;
-    exchange->reply->allocated = json.text;
-    reply_set_body(exchange->reply, status, "application/json", json.text, json.size);
-    return PROBLEM_NONE;
-}
-
 bool exchange_open_text(TextBody *body) {
     *body = (TextBody){0};
     body->out = open_memstream(&body->text, &body->size);

@@ -3,13 +3,13 @@
 
 #include "guards/rate.h"
 #include "metrics.h"
-#include "json/write.h"
 
 #include "bridge/http.h"
 #include "bridge/problem.h"
 #include "bridge/server.h"
 
 #include <cjson/cJSON.h>
+#include <stdio.h>
 
 // What all requests share.
 typedef struct {
@@ -84,8 +84,6 @@ struct Exchange {
 Problem exchange_ask(Exchange *exchange, StoreVerb verb, Handler *then);
 // The same, for the game whose id is in the path.
 Problem exchange_ask_about_game(Exchange *exchange, StoreVerb verb, Handler *then);
-// Makes the JSON the reply's body.
-Problem exchange_answer(Exchange *exchange, int status, Json json);
 
 // A body that is written with fprintf and the like.
 typedef struct {

@@ -1,4 +1,5 @@
 // The routes of /games.
+#include "answer.h"
 #include "guards/client.h"
 #include "handlers.h"
 #include "members.h"
@@ -33,7 +34,7 @@ static Problem show_game(Exchange *exchange) {
         return problem;
     if (op->outcome == OUTCOME_CHANGED)
         count_ending(&exchange->api->metrics, &op->record.game);
-    return exchange_answer(exchange, 200, json_game(&op->record));
+    return answer_game(exchange, 200);
 }
 
 static Problem show_new_game(Exchange *exchange) {
@@ -46,12 +47,11 @@ static Problem show_new_game(Exchange *exchange) {
         return problem;
     exchange->has_id = true;
 
-    const Record *record = &exchange->op.record;
     const char *prefix = client_prefix(exchange->request, api->config->trust_proxy);
     char id[2 * ID_SIZE + 1];
-    text_from_bytes(id, record->id, ID_SIZE);
+    text_from_bytes(id, exchange->op.record.id, ID_SIZE);
     reply_format_header(exchange->reply, "Location", "%s/games/%s", prefix, id);
-    return exchange_answer(exchange, 201, json_game(record));
+    return answer_game(exchange, 201);
 }
 
 static Problem read_seed(const Exchange *exchange, NewGame *wanted) {

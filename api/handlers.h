@@ -16,6 +16,7 @@ Handler service_show_health;
 Handler service_show_readiness;
 Handler service_show_metrics;
 
+Handler pages_show_welcome_or_game;
 Handler pages_show_game;
 Handler pages_show_docs;
 

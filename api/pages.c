@@ -1,6 +1,7 @@
 // The routes of the pages. Each page is one document, so a browser never mixes two releases.
 #include "pages.h"
 #include "accept.h"
+#include "answer.h"
 #include "embedded.h"
 #include "handlers.h"
 
@@ -16,7 +17,8 @@ static bool has_copy(const Request *request, const EmbeddedPage *page) {
     return strstr(tags, page->tag) != NULL || strcmp(tags, "*") == 0;
 }
 
-static Problem answer_page(Exchange *exchange, const EmbeddedPage *page) {
+// Some caches read only one Vary line, so `vary` lists every header on which the reply depends.
+static Problem answer_page(Exchange *exchange, const EmbeddedPage *page, const char *vary) {
     const Request *request = exchange->request;
     Reply *reply = exchange->reply;
     bool is_gzipped = accept_allows_gzip(request->headers[HEADER_ACCEPT_ENCODING]);
@@ -32,7 +34,7 @@ static Problem answer_page(Exchange *exchange, const EmbeddedPage *page) {
             reply_add_header(reply, "Content-Encoding", "gzip");
     }
     reply_add_header(reply, "Content-Security-Policy", page->policy);
-    reply_add_header(reply, "Vary", "Accept-Encoding");
+    reply_add_header(reply, "Vary", vary);
     // The tag is weak, because it stands for both encodings.
     reply_format_header(reply, "ETag", "W/%s", page->tag);
     exchange->caching = CACHING_REVALIDATED;
@@ -40,11 +42,25 @@ static Problem answer_page(Exchange *exchange, const EmbeddedPage *page) {
 }
 
 Problem pages_show_game(Exchange *exchange) {
-    return answer_page(exchange, &embedded_game);
+    return answer_page(exchange, &embedded_game, "Accept-Encoding");
+}
+
+static bool is_for_terminal(const Request *request) {
+    const char *accept = request->headers[HEADER_ACCEPT];
+    const char *agent = request->headers[HEADER_USER_AGENT];
+    bool is_curl = agent && strncmp(agent, "curl/", strlen("curl/")) == 0;
+    return accept_is_only_text(accept) || (is_curl && !accept_names_html(accept));
+}
+
+Problem pages_show_welcome_or_game(Exchange *exchange) {
+    if (!is_for_terminal(exchange->request))
+        return answer_page(exchange, &embedded_game, "Accept, Accept-Encoding, User-Agent");
+    reply_add_header(exchange->reply, "Vary", "Accept, Accept-Language, User-Agent");
+    return answer_welcome(exchange);
 }
 
 Problem pages_show_docs(Exchange *exchange) {
-    return answer_page(exchange, &embedded_docs);
+    return answer_page(exchange, &embedded_docs, "Accept-Encoding");
 }
 
 // A browser that opens an address asks for HTML before all else. So does Java's HttpURLConnection

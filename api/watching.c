@@ -1,4 +1,5 @@
 // The routes that let others watch a game.
+#include "answer.h"
 #include "handlers.h"
 #include "token.h"
 
@@ -18,7 +19,7 @@ static Problem show_token(Exchange *exchange) {
     uint8_t secret[SECRET_SIZE];
     secret_copy(exchange->api->store, secret);
     token_make(token, exchange->op.record.id, secret);
-    return exchange_answer(exchange, 200, json_token(token));
+    return answer_token(exchange, token);
 }
 
 Problem watching_make_token(Exchange *exchange) {
@@ -29,7 +30,7 @@ static Problem show_watched_game(Exchange *exchange) {
     Problem problem = exchange_outcome(exchange);
     if (problem)
         return problem;
-    return exchange_answer(exchange, 200, json_watched_game(&exchange->op.record));
+    return answer_watched_game(exchange);
 }
 
 // Returns false if as many watchers are waiting as may.

@@ -91,3 +91,13 @@ const char *client_prefix(Request *request, int hops) {
         *last = '\0';
     return prefix;
 }
+
+// Behind several proxies this may be a list, whose first entry is the client's own scheme.
+const char *client_scheme(const Request *request, int hops) {
+    const char *list = request->headers[HEADER_FORWARDED_PROTO];
+    if (!list || hops == 0)
+        return "http";
+    size_t length = strcspn(list, ", \t");
+    bool is_https = length == strlen("https") && strncasecmp(list, "https", length) == 0;
+    return is_https ? "https" : "http";
+}

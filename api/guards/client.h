@@ -13,3 +13,6 @@ const char *client_format(const struct in6_addr *address, char text[static INET6
 // The path under which a trusted proxy serves us, with no trailing slash. It is "" if `hops` is 0,
 // or if X-Forwarded-Prefix is missing or anything but a plain path.
 const char *client_prefix(Request *request, int hops);
+
+// Returns "https" if a trusted proxy's X-Forwarded-Proto says so, and otherwise "http".
+const char *client_scheme(const Request *request, int hops);

@@ -104,7 +104,7 @@ TEST(a_page_is_compressed_for_a_client_that_accepts_gzip) {
     };
     EACH(row, rows) {
         const char *accept = text("Accept-Encoding: %s", row->accepted);
-        Reply reply = call("/", .method = "HEAD", .headers = {accept});
+        Reply reply = call("/index.html", .method = "HEAD", .headers = {accept});
         assert_string_equal(header(reply, "Content-Encoding"), row->encoding);
         assert_string_equal(header(reply, "Vary"), "Accept-Encoding");
     }

@@ -1,7 +1,8 @@
 // A libFuzzer target for all that the server parses itself, through to the reply.
 //
 // An input is seven lines: method, path, query, Accept-Language, X-Forwarded-For,
-// Access-Control-Request-Headers, and then the body. The fifth is X-Forwarded-Prefix too.
+// Access-Control-Request-Headers, and then the body. The fifth is Host, X-Forwarded-Prefix and
+// X-Forwarded-Proto too, and the sixth is Accept too. As from curl, every body has a form's type.
 // "@" in a path stands for a live game's id or, under /watch, for its token.
 #include "../../api/api.h"
 #include "../../api/status.h"
@@ -50,6 +51,22 @@ static void require_utf8(const char *text, size_t size) {
     require(iconv(decoder, (char **)&text, &size, &end, &room) == 0);
 }
 
+// A line that is to be pasted must mean nothing to a shell, beyond its words.
+static void check_text(const Reply *reply) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                " -.:/=_~[]\"";
+    const char *text = reply->body;
+    require_utf8(text, reply->body_size);
+    bool says_error = strncmp(text, "[ERROR] ", strlen("[ERROR] ")) == 0;
+    require(says_error == (reply->status >= 400));
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        require(*byte == '\n' || (*byte >= ' ' && *byte != 0x7F));
+        require(byte[0] != 0xC2 || byte[1] >= 0xA0);
+    }
+    for (const char *line = strstr(text, "\ncurl "); line; line = strstr(line + 1, "\ncurl "))
+        require(strspn(line + 1, plain) == strcspn(line + 1, "\n"));
+}
+
 static void check_reply(const Reply *reply) {
     require(status_title(reply->status) != NULL);
     require(reply->status != 500);
@@ -57,6 +74,8 @@ static void check_reply(const Reply *reply) {
         const char *value = reply->headers[i].value;
         require(value[0] != '\0');
         require(strpbrk(value, "\r\n") == NULL);
+        if (strcmp(value, "text/plain; charset=utf-8") == 0)
+            check_text(reply);
     }
     if (!reply->allocated || *reply->body != '{')
         return;
@@ -110,7 +129,12 @@ static char *read_request(Request *request, char *at, char *end, const Record *g
     const char *forwarded = next_line(&at, end);
     request_add_header(request, "X-Forwarded-For", forwarded);
     request_add_header(request, "X-Forwarded-Prefix", forwarded);
-    request_add_header(request, "Access-Control-Request-Headers", next_line(&at, end));
+    request_add_header(request, "X-Forwarded-Proto", forwarded);
+    request_add_header(request, "Host", forwarded);
+    const char *list = next_line(&at, end);
+    request_add_header(request, "Access-Control-Request-Headers", list);
+    request_add_header(request, "Accept", list);
+    request_add_header(request, "Content-Type", "application/x-www-form-urlencoded");
     size_t half = (size_t)(end - at) / 2;
     request_add_body(request, at, half);
     request_add_body(request, at + half, (size_t)(end - at) - half);

@@ -1,5 +1,5 @@
 // The proxies in deploy, with only their ports and folders changed.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { Client } from "./server.js";
 import { freePort, launch, output, scratch, until } from "./tools.js";
 
@@ -17,6 +17,13 @@ function curlTo(port, certificate) {
   const options = ["-sS", "--ipv4", "--cacert", certificate, "--noproxy", "*"];
   return (path, ...args) =>
     output("curl", [...options, ...args, `https://localhost:${port}${path}`]);
+}
+
+function makeCertificate(cwd) {
+  const request =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout bridge.key -out bridge.crt";
+  output("openssl", [...request.split(" "), "-subj", "/CN=localhost"], { cwd });
+  return `${cwd}/bridge.crt`;
 }
 
 /** `site` takes the place of the file's own. Caddy signs a certificate for localhost itself. */
@@ -38,7 +45,7 @@ export async function startCaddy(server, site) {
   const curl = curlTo(port, certificate);
   await until(() => existsSync(certificate) || caddy.status !== undefined, "Caddy's certificate");
   curl("/healthz", "--retry", "5", "--retry-all-errors");
-  return { process: caddy, curl };
+  return { process: caddy, port, certificate, curl };
 }
 
 /** `prefix` makes the two changes that the manual gives for a path prefix. */
@@ -63,24 +70,40 @@ export async function startNginx(server, prefix = "") {
     .replace(/include .*conf\.d.*/, () => `${temporary}\n${site}`)
     .replace(/\/etc\/ssl|\/var\/log\/nginx|\/run(?=\/)/g, cwd);
   writeFileSync(`${cwd}/nginx.conf`, main);
-  const certificate =
-    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout bridge.key -out bridge.crt";
-  output("openssl", [...certificate.split(" "), "-subj", "/CN=localhost"], { cwd });
+  const certificate = makeCertificate(cwd);
   const nginx = launch(["nginx", "-p", cwd, "-c", "nginx.conf", "-e", "stderr"]);
   await new Client(port).untilStatus("/", 400);
 
-  const curl = curlTo(port, `${cwd}/bridge.crt`);
-  return { process: nginx, cwd, port, plainPort, curl, ca: readFileSync(`${cwd}/bridge.crt`) };
+  const curl = curlTo(port, certificate);
+  return { process: nginx, cwd, port, plainPort, certificate, curl, ca: readFileSync(certificate) };
+}
+
+function launchHaproxy(config, port, servers) {
+  const file = `${scratch()}/haproxy.cfg`;
+  const onLoopback = config
+    .replace("bind :8080", `bind 127.0.0.1:${port}`)
+    .replace(/server-(\d):8080/g, (_, n) => `127.0.0.1:${servers[n - 1].port}`);
+  writeFileSync(file, onLoopback);
+  return launch(["haproxy", "-f", file]);
 }
 
 export async function startHaproxy(servers) {
   const proxy = new Client(await freePort());
-  const file = `${scratch()}/haproxy.cfg`;
-  const config = read("haproxy.cfg")
-    .replace("bind :8080", `bind 127.0.0.1:${proxy.port}`)
-    .replace(/server-(\d):8080/g, (_, n) => `127.0.0.1:${servers[n - 1].port}`);
-  writeFileSync(file, config);
-  const haproxy = launch(["haproxy", "-f", file]);
+  const haproxy = launchHaproxy(read("haproxy.cfg"), proxy.port, servers);
   await proxy.untilStatus("/healthz", 200);
   return Object.assign(proxy, { process: haproxy });
+}
+
+/** This makes the changes that the file's comments give, for TLS and for the prefix /bridge. */
+export async function startHaproxyWithTlsAndPrefix(server) {
+  const cwd = scratch();
+  const port = await freePort();
+  const certificate = makeCertificate(cwd);
+  copyFileSync(`${cwd}/bridge.key`, `${certificate}.key`);
+  const config = read("haproxy.cfg")
+    .replace("bind :8080", `bind :8080 ssl crt ${certificate}`)
+    .replaceAll("#http-request", "http-request");
+  launchHaproxy(config, port, [server, server]);
+  curlTo(port, certificate)("/bridge/healthz", "--retry", "5", "--retry-all-errors");
+  return { port, certificate };
 }

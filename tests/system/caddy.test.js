@@ -33,7 +33,7 @@ test("a game is played over TLS, with large cookies, no metrics and no id in the
   const forged = ["-H", "X-Forwarded-For: 192.0.2.1"];
   assert.match(curl("/games", "-d", '{"size":3}', ...forged), /rate_limited/);
   assert.match(curl("/games", "-d", '{"size":3}', "--interface", "127.0.1.2"), /"playing"/);
-  assert.match(curl("/", "--compressed", "-i"), /^content-encoding: gzip.*<\/html>$/ims);
+  assert.match(curl("/index.html", "--compressed", "-i"), /^content-encoding: gzip.*<\/html>$/ims);
   assertMetricsArePrivate(curl, "");
 
   await server.stop();
@@ -49,7 +49,7 @@ test("the manual's lines put a front end at the root, and the game under /bridge
   const server = await startServer("memory", [], BEHIND_PROXY);
   const { curl } = await startCaddy(server, site.replace("/var/www/html", folder));
   assert.equal(curl("/"), "a front end");
-  assert.match(curl("/bridge", "--location"), /Cross the Bridge/);
+  assert.match(curl("/bridge", "--location", "-H", "Accept: text/html"), /Cross the Bridge/);
   const [, game] = curl("/bridge/games", "-id", '{"size":3}').match(/^location: (\S+)/im);
   assert.match(game, /^\/bridge\/games\//);
   assert.equal(JSON.parse(curl(game)).status, "playing");

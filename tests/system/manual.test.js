@@ -17,12 +17,15 @@ const shell = (server, script) => output("sh", ["-ec", redirected(server, script
 const replies = (printed) => printed.split("\n").map((line) => JSON.parse(line));
 const curlBlocks = (file) => codeBlocks(file, "sh").filter((block) => block.includes("curl "));
 
-test("the README's lines play a whole game", async () => {
+test("the README's curl lines win a game in each language, and then start one in JSON", async () => {
   const server = await startServer("memory", ["--allow-preset=false"]);
-  assert.equal(curlBlocks("README.md").length, 1);
-  const printed = output("tests/support/readme-game", [server.port]);
-  assert.match(printed, /\nwon\n\[( [O ] \|){2} [O ] \]\n\[( [O ] \|){2} [O ] \]$/);
-  assert.equal(await server.metric("bridge_games_won_total"), 1);
+  const [english, json, korean, sameJson] = curlBlocks("README.md").join("").trim().split("\n");
+  const redirect = ["--connect-to", `localhost:8080:127.0.0.1:${server.port}`];
+  const paste = (line) => output("tests/support/paste-game", [line, ...redirect]);
+  assert.match(paste(english), /^Outcome: success$/m);
+  assert.match(paste(korean), /^게임 성공 여부: 성공$/m);
+  assert.equal(await server.metric("bridge_games_won_total"), 2);
+  for (const line of [json, sameJson]) assert.equal(JSON.parse(shell(server, line)).size, 3);
   await server.stop();
 });
 

@@ -59,8 +59,8 @@ test("plain HTTP leads to TLS, except for certbot's challenge", async () => {
 
 test("the page comes through compressed, and then as a 304", async () => {
   const { curl } = await startNginx(await startServer("memory"));
-  const reply = curl("/", "--compressed", "-i");
+  const reply = curl("/index.html", "--compressed", "-i");
   assert.match(reply, /^Content-Encoding: gzip.*<\/html>$/ims);
   const [, tag] = reply.match(/^ETag: (.*)/im);
-  assert.match(curl("/", "-i", "-H", `If-None-Match: ${tag}`), /^HTTP\S+ 304/);
+  assert.match(curl("/index.html", "-i", "-H", `If-None-Match: ${tag}`), /^HTTP\S+ 304/);
 });

@@ -97,7 +97,17 @@ function checkBody(reply, response) {
   if (body.code && reply.status !== 405) assert.ok(response.description.includes(body.code));
 }
 
+/** The introduction describes the replies in text. They have their operations' statuses. */
+function checkText(reply) {
+  assert.ok(findResponse(reply), "this status is not described");
+  if (reply.method !== "HEAD") assert.equal(reply.body.startsWith("[ERROR] "), reply.status >= 400);
+}
+
 function check(reply) {
+  if (headerOf(reply, "Content-Type") === "text/plain; charset=utf-8") {
+    checkText(reply);
+    return;
+  }
   const isHtml = headerOf(reply, "Content-Type")?.startsWith("text/html");
   const isForBrowser = isHtml && !findPathItem(reply.path);
   const response = isForBrowser ? api.components.responses.Page : findResponse(reply);
