@@ -79,9 +79,8 @@ function drawDaily(say, state) {
  */
 function drawAwaited(say, state) {
   const awaited = gameAwaitedByStreak(state);
-  const date = awaited?.entry.day ?? "";
-  setText(element("awaited"), awaited ? say("streakWaits", date, awaited.streakIfWon) : "");
-  setText(element("play-awaited"), say("continueDate", date));
+  const text = awaited ? say("streakWaits", awaited.entry.day ?? "", awaited.streakIfWon) : "";
+  setText(element("awaited"), text);
   element("play-awaited").hidden = !awaited;
 }
 

@@ -69,7 +69,7 @@ export const en = {
   playToday: "Play today’s bridge",
   continueToday: "Continue today’s bridge",
   streakWaits: "Your streak waits on the bridge of {0}. Cross it to make the streak {1}.",
-  continueDate: "Continue the bridge of {0}",
+  continueAwaited: "Continue that bridge",
   shareToday: "Share today’s result",
   nextBridge: "The next bridge opens in {0}.",
   streak: "Streak",

@@ -70,7 +70,7 @@ export const ko = {
   playToday: "오늘의 다리 건너기",
   continueToday: "오늘의 다리 이어 하기",
   streakWaits: "{0}의 다리가 아직 남아 있습니다. 마저 건너면 {1}일 연속 성공이 됩니다.",
-  continueDate: "{0}의 다리 이어 하기",
+  continueAwaited: "그 다리 이어 하기",
   shareToday: "오늘의 결과 공유",
   nextBridge: "다음 다리까지 {0} 남았습니다.",
   streak: "연속 성공",
