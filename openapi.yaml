@@ -342,7 +342,7 @@ components:
       in: header
       description: An error's `detail` is in Korean if this ranks `ko` above `en`, and otherwise in English.
       schema: { type: string }
-      example: ko
+      example: en
   headers:
     ContentLanguage:
       description: The language of `detail`. It is `ko` when `Accept-Language` ranks that above `en`.

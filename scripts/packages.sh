@@ -25,9 +25,14 @@ is_installed() {
     esac >/dev/null 2>&1
 }
 
-# Installs what package-lock.json lists, unless that has been done since it last changed.
+# Installs what each package-lock.json lists, unless that has been done since it last changed.
 install_node_modules() {
-    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts
+    local folder
+    for folder in . examples/web; do
+        if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
+            (cd "$folder" && npm ci --ignore-scripts)
+        fi
+    done
 }
 
 # Installs whichever of these conda-forge packages are missing, each in a folder of build/tools.

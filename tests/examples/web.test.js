@@ -1,16 +1,17 @@
-// The web example, on types generated from the served description.
-// Needs: node_modules chromium
+// The web example, in development and in public.
+// Needs: node_modules examples/web/node_modules chromium caddy curl --node-20
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import test from "node:test";
-import { open, openTab, PLAIN_HOST, shows } from "../page/browser.js";
+import { open, openTab, PLAIN_HOST, shows, wrong } from "../page/browser.js";
 import { copyExample, runLine } from "../support/examples.js";
+import { BEHIND_PROXY, startCaddyWithApp } from "../support/proxies.js";
 import { startServer } from "../support/server.js";
 import { startSpoiler } from "../support/spoiler.js";
-import { atExit, freePort, launch, until } from "../support/tools.js";
+import { atExit, freePort, launch, output, until } from "../support/tools.js";
 
 const TYPES = `import type { components, operations } from "./bridge.js";
 type Same<A, B> = [A, B] extends [B, A] ? true : false;
@@ -26,20 +27,18 @@ export const example: Schemas["Problem"]["example"] = { size: 3 };
 export const watched = (game: Schemas["Game"]): Schemas["WatchedGame"] => game;
 export const korean: operations["move"]["parameters"]["header"] = { "Accept-Language": "ko" };`;
 
-const server = await startServer("memory");
+const server = await startServer("memory", [], BEHIND_PROXY);
 
-/** This project's own packages stand in for `npm install`. */
-function install() {
-  const cwd = copyExample("web", `127.0.0.1:${server.port}`);
-  symlinkSync(resolve("node_modules"), `${cwd}/node_modules`);
+/** The packages that scripts/test has installed for the example stand in for `npm install`. */
+function install(address) {
+  const cwd = copyExample("web", address);
+  symlinkSync(resolve("examples/web/node_modules"), `${cwd}/node_modules`);
   return cwd;
 }
 
-/** Runs `npm start` on a copy that plays at that address, and returns the copy's port. */
+/** Runs `npm start` on a copy whose proxy leads to that address, and returns the copy's port. */
 async function serve(address) {
-  const cwd = install();
-  const api = readFileSync(`${cwd}/src/api.ts`, "utf8");
-  writeFileSync(`${cwd}/src/api.ts`, api.replace(`127.0.0.1:${server.port}`, address));
+  const cwd = install(address);
   const port = await freePort();
   const env = { ...process.env, __VITE_ADDITIONAL_SERVER_ALLOWED_HOSTS: PLAIN_HOST };
   const words = ["npm", "start", "--", "--host", "127.0.0.1", "--port", `${port}`];
@@ -66,12 +65,53 @@ function noteEveryText(element) {
   observer.observe(element, { childList: true });
 }
 
-test("it asks for the versions that are tested", () => {
-  const { dependencies, devDependencies } = JSON.parse(readFileSync("examples/web/package.json"));
-  const tested = JSON.parse(readFileSync("package.json")).devDependencies;
-  for (const [name, version] of Object.entries({ ...dependencies, ...devDependencies })) {
-    assert.equal(version, tested[name], name);
+test("its types are those that its script would generate now", () => {
+  const { scripts } = JSON.parse(readFileSync("examples/web/package.json"));
+  const { devDependencies } = JSON.parse(readFileSync("package.json"));
+  assert.ok(scripts.types.includes(`openapi-typescript@${devDependencies["openapi-typescript"]} `));
+  const current = output("npx", ["openapi-typescript", "openapi.yaml"]);
+  const kept = readFileSync("examples/web/src/bridge.d.ts", "utf8").trim();
+  assert.ok(kept === current, "serve this build, and run npm run types in examples/web");
+});
+
+/** Presses a button, and waits until the page has drawn the reply. */
+async function pressAndAwaitReply(page, action) {
+  await page.click(`#${action}`);
+  await page.locator("#U:enabled, #R:enabled, #proof:not(:empty)").waitFor();
+}
+
+test("a copy builds with no server, and wins in public behind the manual's Caddy block", async (t) => {
+  const cwd = install(`127.0.0.1:${await freePort()}`);
+  await runLine(cwd, "npm run build");
+  for (const name of readdirSync(`${cwd}/dist/assets`)) {
+    assert.doesNotMatch(readFileSync(`${cwd}/dist/assets/${name}`, "utf8"), /127\.0\.0\.1|:8080/);
   }
+  const { port } = await startCaddyWithApp(server, `${cwd}/dist`);
+  const url = `https://localhost:${port}/a/route?seed=monday`;
+  const page = await open(t, url, { ignoreHTTPSErrors: true });
+  const way = await server.wayOf("monday", 5);
+  for (const action of [wrong(way[0]), "R", way[0]]) await pressAndAwaitReply(page, action);
+  await page.reload();
+  for (const action of way.slice(1)) await pressAndAwaitReply(page, action);
+  await shows(page, "#status", "Attempt 2: won");
+  await shows(page, "#proof", `Proven: the bridge was ${way}`);
+  await page.click("#new");
+  await shows(page, "#status", "Attempt 1: playing");
+});
+
+test("after a reload it starts afresh if the server refuses its game, but not in silence", async (t) => {
+  const page = await open(t, `http://127.0.0.1:${await serve(`127.0.0.1:${server.port}`)}`);
+  async function savedId() {
+    await page.waitForSelector("#U:enabled");
+    return page.evaluate(() => JSON.parse(sessionStorage.getItem("game:")).id);
+  }
+  const id = await savedId();
+  await page.route("**/games/*", (route) => route.abort(), { times: 2 });
+  await page.reload();
+  assert.equal(await savedId(), id);
+  await server.send("DELETE", `/games/${id}`);
+  await page.reload();
+  assert.notEqual(await savedId(), id);
 });
 
 test("it builds, and the generated types are exact, under the settings of tsc --init too", async () => {
@@ -79,10 +119,10 @@ test("it builds, and the generated types are exact, under the settings of tsc --
   writeFileSync(`${cwd}/src/types.ts`, TYPES);
   await runLine(cwd, "npm run build");
   rmSync(`${cwd}/tsconfig.json`);
-  await runLine(cwd, "npx tsc --init && npx tsc --noEmit");
+  await runLine(cwd, "rm vite.config.ts && npx tsc --init && npx tsc --noEmit");
 });
 
-test("it plays and is watched from another origin, though half of the replies are spoiled", async (t) => {
+test("it plays and is watched, though half of the replies are spoiled", async (t) => {
   const proxy = await startSpoiler(server);
   const page = await open(t, `http://127.0.0.1:${await serve(proxy.address)}`);
   await page.waitForSelector("#U:enabled");
@@ -122,6 +162,6 @@ test("it shows the server's message for a wrong path, and gives up on a wrong po
   await shows(wrongPath, "#trouble", /^\[ERROR\] .*POST \/games/);
 
   const page = await open(t, `http://127.0.0.1:${await serve(`127.0.0.1:${await freePort()}`)}`);
-  await shows(page, "#trouble", /Trying http.* again: Failed to fetch/);
+  await shows(page, "#trouble", /Trying \/bridge again: a 502 that is not the game's/);
   await page.locator("#trouble", { hasText: "Gave up" }).waitFor({ timeout: 60000 });
 });

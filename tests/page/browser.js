@@ -12,7 +12,9 @@ export const PLAIN_HOST = "plain.test";
 
 export const browser = await chromium.launch({
   executablePath: output("sh", ["-c", "command -v chromium"]),
-  args: [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`],
+  args: [
+    `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+  ],
 });
 
 after(() => browser.close());

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { codeBlocks, launch, output, scratch } from "./tools.js";
 
-/** Returns a new folder with a copy of that example, in which `address` replaces localhost:8080. */
+/** Returns a new folder with a copy of that example, in which `address` replaces the server's. */
 export function copyExample(name, address = "localhost:8080") {
   const cwd = scratch();
   const files = output(
@@ -14,10 +14,10 @@ export function copyExample(name, address = "localhost:8080") {
     },
   );
   for (const file of files.split("\n")) {
-    if (file.startsWith("./build/")) continue;
+    if (/^\.\/(build|dist)\//.test(file)) continue;
     output("cp", ["--parents", file, cwd], { cwd: `examples/${name}` });
     const text = readFileSync(`${cwd}/${file}`, "utf8");
-    writeFileSync(`${cwd}/${file}`, text.replaceAll("localhost:8080", address));
+    writeFileSync(`${cwd}/${file}`, text.replace(/(localhost|127\.0\.0\.1):8080/g, address));
   }
   return cwd;
 }

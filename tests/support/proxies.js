@@ -1,7 +1,7 @@
 // The proxies in deploy, with only their ports and folders changed.
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { Client } from "./server.js";
-import { freePort, launch, output, scratch, until } from "./tools.js";
+import { codeBlocks, freePort, launch, output, scratch, until } from "./tools.js";
 
 const read = (name) => readFileSync(`deploy/${name}`, "utf8");
 
@@ -26,8 +26,11 @@ function makeCertificate(cwd) {
   return `${cwd}/bridge.crt`;
 }
 
-/** `site` takes the place of the file's own. Caddy signs a certificate for localhost itself. */
-export async function startCaddy(server, site) {
+/**
+ * `site` takes the place of the file's own, and `cdn` is a range of addresses to trust. Caddy signs a
+ * certificate for localhost itself.
+ */
+export async function startCaddy(server, { site, cdn } = {}) {
   const cwd = scratch();
   const port = await freePort();
   const onLoopback = `admin off
@@ -37,6 +40,7 @@ export async function startCaddy(server, site) {
   const config = read("Caddyfile")
     .replace(/^example\.com .*/ms, (own) => site ?? own)
     .replace(/^example\.com/m, `localhost:${port}`)
+    .replace(/#trusted_proxies .*/, cdn ? `trusted_proxies ${cdn}` : "")
     .replace(/^\{$/m, `{\n${onLoopback}`)
     .replace(":8080", `:${server.port}`);
   writeFileSync(`${cwd}/Caddyfile`, config);
@@ -46,6 +50,12 @@ export async function startCaddy(server, site) {
   await until(() => existsSync(certificate) || caddy.status !== undefined, "Caddy's certificate");
   curl("/healthz", "--retry", "5", "--retry-all-errors");
   return { process: caddy, port, certificate, curl };
+}
+
+/** Serves the app in that folder through the manual's block, with the game under /bridge/. */
+export function startCaddyWithApp(server, folder) {
+  const [block] = codeBlocks("docs/installing.md", "caddy");
+  return startCaddy(server, { site: block.replace("/var/www/html", folder) });
 }
 
 /** `prefix` makes the two changes that the manual gives for a path prefix. */

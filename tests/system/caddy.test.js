@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import test from "node:test";
-import { BEHIND_PROXY, startCaddy } from "../support/proxies.js";
+import { BEHIND_PROXY, startCaddy, startCaddyWithApp } from "../support/proxies.js";
 import { startServer } from "../support/server.js";
-import { codeBlocks, scratch, until } from "../support/tools.js";
+import { scratch, until } from "../support/tools.js";
 
 const METRICS = ["metrics", "metrics/", "metrics?x", "/metrics", "%6Detrics", "x/../metrics"];
 
@@ -44,14 +44,30 @@ test("a game is played over TLS, with large cookies, no metrics and no id in the
 
 test("the manual's lines put a front end at the root, and the game under /bridge/", async () => {
   const folder = scratch();
-  writeFileSync(`${folder}/index.html`, "a front end");
-  const [site] = codeBlocks("docs/installing.md", "caddy");
+  const app = "a front end ".repeat(100).trim();
+  writeFileSync(`${folder}/index.html`, app);
   const server = await startServer("memory", [], BEHIND_PROXY);
-  const { curl } = await startCaddy(server, site.replace("/var/www/html", folder));
-  assert.equal(curl("/"), "a front end");
+  const { curl } = await startCaddyWithApp(server, folder);
+  for (const path of ["/", "/a/route/of/its/own", "/bridges"]) assert.equal(curl(path), app);
+  assert.match(curl("/", "--compressed", "-i"), /^content-encoding: gzip/im);
   assert.match(curl("/bridge", "--location", "-H", "Accept: text/html"), /Cross the Bridge/);
   const [, game] = curl("/bridge/games", "-id", '{"size":3}').match(/^location: (\S+)/im);
   assert.match(game, /^\/bridge\/games\//);
   assert.equal(JSON.parse(curl(game)).status, "playing");
   assertMetricsArePrivate(curl, "/bridge");
+});
+
+test("headers that are far too large are refused by Caddy itself", async () => {
+  const { curl } = await startCaddy(await startServer("memory", [], BEHIND_PROXY));
+  const cookie = `Cookie: a=${"b".repeat(100000)}`;
+  assert.match(curl("/healthz", "-i", "--http1.1", "-H", cookie), /^HTTP\S+ 431/);
+});
+
+test("behind a CDN that Caddy is told to trust, each player has a rate of their own", async () => {
+  const server = await startServer("memory", ["--trust-proxy", 2, "--create-rate", 1]);
+  const { curl } = await startCaddy(server, { cdn: "127.0.0.0/8" });
+  const create = (player) => curl("/games", "-d", "size=3", "-H", `X-Forwarded-For: ${player}`);
+  assert.match(create("192.0.2.1"), /"playing"/);
+  assert.match(create("192.0.2.2"), /"playing"/);
+  assert.match(create("192.0.2.1"), /rate_limited/);
 });

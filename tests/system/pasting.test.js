@@ -6,12 +6,13 @@ import test from "node:test";
 import {
   BEHIND_PROXY,
   startCaddy,
+  startCaddyWithApp,
   startHaproxy,
   startHaproxyWithTlsAndPrefix,
   startNginx,
 } from "../support/proxies.js";
 import { startServer } from "../support/server.js";
-import { codeBlocks, output } from "../support/tools.js";
+import { output, scratch } from "../support/tools.js";
 
 const server = await startServer("memory", [], BEHIND_PROXY);
 
@@ -26,7 +27,7 @@ function assertWinsAt(address, ...options) {
 
 for (const [way, prefix, start] of [
   ["Caddy", "", () => startCaddy(server)],
-  ["Caddy", "/bridge", () => startCaddy(server, codeBlocks("docs/installing.md", "caddy")[0])],
+  ["Caddy", "/bridge", () => startCaddyWithApp(server, scratch())],
   ["nginx", "", () => startNginx(server)],
   ["nginx", "/bridge", () => startNginx(server, "/bridge")],
   ["HAProxy", "/bridge", () => startHaproxyWithTlsAndPrefix(server)],

@@ -2,7 +2,7 @@
 import createClient from "openapi-fetch";
 import type { components, paths } from "./bridge.js";
 
-const SERVER = "http://localhost:8080";
+const SERVER = "/bridge";
 const TIMEOUT_MS = 10_000;
 const WATCH_SECONDS = 8; // A watcher's wait must end before the timeout does.
 const PAUSES_MS = [250, 500, 1000, 2000, 4000, 8000, 8000];
@@ -16,7 +16,7 @@ type Reply<T> = { data?: T; error?: Schemas["Problem"]; response: Response };
 type Send<T> = (signal: AbortSignal) => Promise<Reply<T>>;
 
 /** The game's own server has refused a request, so sending it again would not help. */
-class Refusal extends Error {
+export class Refusal extends Error {
   problem: Schemas["Problem"];
 
   constructor(problem: Schemas["Problem"]) {
@@ -44,8 +44,16 @@ export class Api {
     this.#onRetry = onRetry;
   }
 
-  create(size: number): Promise<Game> {
-    return this.#settle((signal) => this.#client.POST("/games", { body: { size }, signal }));
+  /** The same size and seed give everyone the same bridge. */
+  create(size: number, seed: string | null = null): Promise<Game> {
+    const body = { size, seed };
+    return this.#settle((signal) => this.#client.POST("/games", { body, signal }));
+  }
+
+  /** A game that has expired gives a Refusal whose code is game_not_found. */
+  read(id: string): Promise<Game> {
+    const params = { path: { id } };
+    return this.#settle((signal) => this.#client.GET("/games/{id}", { params, signal }));
   }
 
   /** The version makes it safe to send this again. */

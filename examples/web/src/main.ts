@@ -1,5 +1,5 @@
-// Plays a new game or, at an address that ends in #watch=TOKEN, watches one.
-import { type Action, Api, type WatchedGame } from "./api.js";
+// Plays a game or, at an address that ends in #watch=TOKEN, watches one.
+import { type Action, Api, type Game, Refusal, type WatchedGame } from "./api.js";
 import { checkProof } from "./proof.js";
 
 const SIZE = 5;
@@ -38,9 +38,26 @@ async function nextAction(allowed: Action[]): Promise<Action> {
   return action;
 }
 
-async function play(api: Api): Promise<void> {
-  let game = await api.create(SIZE);
-  const { commitment } = game;
+/** Returns the game that this tab had before a reload, unless the server has it no more. */
+async function readSaved(api: Api, key: string): Promise<Game | undefined> {
+  const saved = sessionStorage.getItem(key);
+  if (!saved) return undefined;
+  const { id, commitment } = JSON.parse(saved);
+  try {
+    // The proof needs the commitment from the game's start.
+    return { ...(await api.read(id)), commitment };
+  } catch (error) {
+    if (error instanceof Refusal && error.problem.code === "game_not_found") return undefined;
+    throw error;
+  }
+}
+
+async function play(api: Api, seed: string | null): Promise<void> {
+  const key = `game:${seed ?? ""}`;
+  element("new").onclick = () => sessionStorage.removeItem(key);
+  let game = (await readSaved(api, key)) ?? (await api.create(SIZE, seed));
+  const { id, commitment } = game;
+  sessionStorage.setItem(key, JSON.stringify({ id, commitment }));
   const { token } = await api.makeToken(game);
   const link = element<HTMLAnchorElement>("watch");
   link.href = `#watch=${token}`;
@@ -66,5 +83,6 @@ async function watch(api: Api, token: string): Promise<void> {
 
 const api = new Api(showTrouble);
 const token = new URLSearchParams(location.hash.slice(1)).get("watch");
-const work = token ? watch(api, token) : play(api);
+const seed = new URLSearchParams(location.search).get("seed");
+const work = token ? watch(api, token) : play(api, seed);
 work.catch((error: Error) => showTrouble(error.message));
