@@ -1,10 +1,11 @@
 // The engine as another project's library.
-// Needs: cmake cc c++
+// Needs: cmake cc c++ git
 // Release build only.
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import test from "node:test";
 import { copyExample, readmeCommands, runLine } from "../support/examples.js";
+import { codeBlocks, output, scratch } from "../support/tools.js";
 
 const PRINTED = "[ O |   |   ]\n[   | O | O ]\nWon at attempt 2\n";
 
@@ -36,6 +37,28 @@ test("the example builds without the server's libraries, and nothing of its own 
   const cache = readFileSync(`${cwd}/build/CMakeCache.txt`, "utf8");
   assert.match(cache, /^CMAKE_BUILD_TYPE:STRING=$/m);
   assert.doesNotMatch(cache, /^(BUILD_TESTING|CPACK_|CMAKE_PROJECT_VERSION:STATIC=\d)/m);
+});
+
+test("a copy fetches the engine with git, at main or at one commit", async () => {
+  const repository = scratch();
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+  const git = (...words) => output("git", [...identity, ...words], { cwd: repository });
+  output("cp", ["-r", "CMakeLists.txt", "cmake", "include", "src", repository]);
+  git("init", "--initial-branch", "main");
+  git("add", ".");
+  git("commit", "--message", "The engine");
+  const [, fetchAndBuild] = codeBlocks("examples/c/README.md", "sh");
+
+  async function assertBuilds(line) {
+    const cwd = copyExample("c");
+    await runLine(cwd, `url=file://${repository}; ${line}`);
+    assert.equal((await runLine(cwd, "build/crossing")).out, PRINTED);
+  }
+  await assertBuilds(fetchAndBuild);
+  const commit = git("rev-parse", "HEAD");
+  git("rm", "-r", "src");
+  git("commit", "--message", "A later commit, which cannot be built");
+  await assertBuilds(fetchAndBuild.replace(" &&", ` -DBRIDGE_GAME_COMMIT=${commit} &&`));
 });
 
 test("a project that has only C++ links with the engine", async () => {
