@@ -6,12 +6,16 @@ import json
 import sys
 import time
 import urllib.error
+import urllib.parse
 import urllib.request
+from email.message import Message
 from typing import Any
 
 TIMEOUT_SECONDS = 10
 PAUSES = [0.25, 0.5, 1, 2, 4, 8, 8]
 LONGEST_WAIT_SECONDS = 60
+# CDNs refuse the name that Python gives itself.
+HEADERS = {"Content-Type": "application/json", "User-Agent": "bridge-game-bot"}
 
 Json = dict[str, Any]
 
@@ -25,16 +29,37 @@ class Unsettled(Exception):
         self.wait = min(seconds, LONGEST_WAIT_SECONDS)
 
 
-def exchange(url: str, body: Json) -> tuple[int, str, bytes]:
-    """Returns the reply's status, its Retry-After and its body."""
-    headers = {"Content-Type": "application/json"}
-    request = urllib.request.Request(url, json.dumps(body).encode(), headers)
+class NoRedirects(urllib.request.HTTPRedirectHandler):
+    """Python would follow some redirects, and make a GET of the POST."""
+
+    def redirect_request(self, *arguments: Any) -> None:
+        return None
+
+
+OPENER = urllib.request.build_opener(NoRedirects)
+
+
+def exchange(url: str, body: Json) -> tuple[int, Message, bytes]:
+    """Returns the reply's status, its headers and its body."""
+    request = urllib.request.Request(url, json.dumps(body).encode(), HEADERS)
     try:
-        reply = urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS)
+        reply = OPENER.open(request, timeout=TIMEOUT_SECONDS)
     except urllib.error.HTTPError as error:
         reply = error
     with reply:
-        return reply.status, reply.headers.get("Retry-After", ""), reply.read()
+        return reply.status, reply.headers, reply.read()
+
+
+def proxy_advice(url: str) -> str:
+    """Names the variable, if any, that sends this request to a proxy."""
+    parts = urllib.parse.urlsplit(url)
+    has_proxy = parts.scheme in urllib.request.getproxies()
+    if not has_proxy or urllib.request.proxy_bypass(parts.netloc):
+        return ""
+    return (
+        f", through the proxy in {parts.scheme}_proxy"
+        f" (no_proxy={parts.hostname} avoids it)"
+    )
 
 
 def parse(text: bytes) -> Json:
@@ -47,9 +72,16 @@ def parse(text: bytes) -> Json:
 
 def post_once(url: str, body: Json) -> Json:
     try:
-        status, retry_after, text = exchange(url, body)
+        status, headers, text = exchange(url, body)
     except (OSError, http.client.HTTPException) as error:
-        raise Unsettled(str(error)) from error
+        raise Unsettled(f"{error}{proxy_advice(url)}") from error
+    if 300 <= status < 400 and "Location" in headers:
+        target = urllib.parse.urljoin(url, headers["Location"])
+        sys.exit(
+            f"A {status} leads to {target!r}{proxy_advice(url)}."
+            " Give the server's new address as --server."
+        )
+    retry_after = headers.get("Retry-After", "")
     reply = parse(text)
     # A 409 brings the game as it stands.
     game: Json = reply.get("game", reply)
@@ -58,7 +90,8 @@ def post_once(url: str, body: Json) -> Json:
     # Only the game's server starts a detail with [ERROR].
     detail = str(reply.get("detail"))
     if not detail.startswith("[ERROR]"):
-        raise Unsettled(f"a {status} that is not the game's", retry_after)
+        cause = f"a {status} that is not the game's{proxy_advice(url)}"
+        raise Unsettled(cause, retry_after)
     if status == 429 or status >= 500:
         raise Unsettled(detail, retry_after)
     sys.exit(detail)

@@ -45,8 +45,34 @@ describe("the bot", { concurrency: true }, () => {
     assert.ok(askedAt[1] - askedAt[0] >= 2000);
   });
 
+  test("stops at any redirect, says where it leads, and goes by a name of its own", async (t) => {
+    for (const status of [301, 302, 303, 307, 308]) {
+      const agents = [];
+      const url = await listen(t, (incoming, outgoing) => {
+        agents.push(incoming.headers["user-agent"]);
+        outgoing.writeHead(status, { Location: "/bridge/games" }).end();
+      });
+      const { err } = await runBot(`1 --server ${url}`, 1);
+      assert.ok(err.startsWith(`A ${status} leads to '${url}/bridge/games'.`), err);
+      assert.deepEqual(agents, ["bridge-game-bot"]);
+    }
+  });
+
+  test("names http_proxy when a failure comes through it, and not its password", async (t) => {
+    const refusing = await listen(t, (_, outgoing) => outgoing.writeHead(403).end());
+    const absent = `http://127.0.0.1:${await freePort()}`;
+    async function assertNamed(proxy) {
+      const variables = `no_proxy= NO_PROXY= http_proxy=${proxy.replace("//", "//me:s3cret@")}`;
+      const { err } = await runLine("examples/python", `${variables} python3 bot.py 1`, 1);
+      assert.match(err, /Gave up .* http_proxy \(no_proxy=localhost avoids it\)\n$/);
+      assert.doesNotMatch(err, /s3cret/);
+    }
+    await Promise.all([assertNamed(refusing), assertNamed(absent)]);
+  });
+
   test("says why it tries again, and gives up, with no server", async () => {
     const { err } = await runBot(`1 --server http://127.0.0.1:${await freePort()}`, 1);
     assert.match(err, /^(Trying again .*Connection refused.*\n){7}Gave up on http/);
+    assert.doesNotMatch(err, /proxy/);
   });
 });
