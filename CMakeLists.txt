@@ -27,12 +27,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wmissing-proto
 add_link_options(LINKER:-z,relro,-z,now)
 
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
-pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson>=1.7.15)
-pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
-pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
-pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq>=14)
+include(cmake/libraries.cmake)
+require_library(microhttpd libmicrohttpd>=0.9.75)
+require_library(cjson libcjson>=1.7.15)
+require_library(sodium libsodium)
+require_library(sqlite sqlite3>=3.37)
+require_library(pq libpq>=14)
 find_library(unistring unistring HINTS ${microhttpd_LIBRARY_DIRS} REQUIRED)
 
 include(cmake/parts.cmake)

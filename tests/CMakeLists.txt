@@ -6,8 +6,8 @@
 #   // Needs: PROGRAM...     It is skipped without those.
 #   // Slow.                 A plain scripts/test skips it.
 #   // Release build only.   It does not run again under the sanitizers.
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
+require_library(cmocka cmocka)
+require_library(curl libcurl)
 set(BRIDGE_CASES "" CACHE FILEPATH "More games for tests/cli/cases_test.c to play")
 set(replies ${CMAKE_CURRENT_BINARY_DIR}/replies)
 set(races ${CMAKE_CURRENT_BINARY_DIR}/races)

@@ -6,12 +6,11 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import test from "node:test";
-import { startServer } from "../support/server.js";
+import { startServer, whenReady } from "../support/server.js";
 import { launch, output, scratch } from "../support/tools.js";
 
-const SOURCES = "CMakeLists.txt LICENSE api cmake include openapi.yaml src web tests bench".split(
-  " ",
-);
+const FILES = ["CMakeLists.txt", "CMakePresets.json", "LICENSE", "openapi.yaml"];
+const SOURCES = [...FILES, "api", "bench", "cmake", "include", "scripts", "src", "tests", "web"];
 
 /** Returns a new folder of that name, which has what the server is built from. */
 function copySources(name) {
@@ -80,6 +79,36 @@ test("it builds a littered tree under brackets and spaces, with no symbolic link
   // This is a debug build, whose script can be read.
   assert.match((await server.get("/")).text, /^function tidyName\(typed\) \{$/m);
   await server.stop();
+});
+
+test("scripts/serve builds and serves in a folder that has moved since its last run", async () => {
+  const before = copySources("before");
+  output("scripts/configure", ["server"], { cwd: before });
+  const cwd = `${before}-moved`;
+  fs.renameSync(before, cwd);
+  const serving = launch(["scripts/serve", "--port", "0", "--store", "memory"], { cwd });
+  await (await whenReady(serving)).stop();
+});
+
+test("a pkg-config that lacks a library is named with it, and is forgotten", async () => {
+  // This one stands for conda's, which sees only conda's own libraries.
+  const program = `${scratch()}/pkg-config`;
+  const script = `#!/bin/sh\nPKG_CONFIG_LIBDIR=/nowhere exec /usr/bin/pkg-config "$@"\n`;
+  fs.writeFileSync(program, script, { mode: 0o755 });
+  const env = { ...process.env, PATH: `${dirname(program)}:${process.env.PATH}` };
+  for (const [command, ...args] of [
+    ["scripts/configure", "server"],
+    ["cmake", "--preset", "server"],
+  ]) {
+    const cwd = copySources("conda");
+    const failing = launch([command, ...args], { cwd, env });
+    assert.equal(await failing.wait(), 1);
+    assert.match(
+      failing.err,
+      RegExp(`libmicrohttpd\\S+\\s+was\\s+not\\s+found\\s+by\\s+${program}`),
+    );
+    output(command, args, { cwd });
+  }
 });
 
 test("without esbuild, the configure says what to install", async () => {
