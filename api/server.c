@@ -37,11 +37,11 @@ static int64_t sweep(void *store) {
 }
 
 static void announce(Store *store, int listener) {
-    char address[ADDRESS_TEXT_SIZE];
-    http_address(listener, address);
+    ListenerAddress address = http_address(listener);
     size_t games = store->count(store, clock_now());
-    log_line("serving http://%s from %s with %zu %s (version " BRIDGE_GAME_VERSION ")", address,
-             store->name, games, games == 1 ? "game" : "games");
+    log_line("serving http://%s from %s with %zu %s (version " BRIDGE_GAME_VERSION ")%s",
+             address.text, store->name, games, games == 1 ? "game" : "games",
+             address.is_all ? ", and listening on all addresses" : "");
 }
 
 static HttpServer *start_http(Api *api) {

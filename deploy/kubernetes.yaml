@@ -31,7 +31,7 @@ spec:
   template:
     metadata: { labels: { app: bridge-game } }
     spec:
-      # The Service would otherwise add variables such as BRIDGE_GAME_PORT, of which the server warns.
+      # The server has no use for the variables of Services, or for a token.
       enableServiceLinks: false
       automountServiceAccountToken: false
       securityContext:

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { BODY_LIMIT = 4096, HEADER_LIMIT = 16, ADDRESS_TEXT_SIZE = 80 };
+enum { BODY_LIMIT = 4096, HEADER_LIMIT = 16 };
 
 // The headers that are kept of a request.
 typedef enum {
@@ -122,7 +122,13 @@ int http_connection_limit(const HttpServer *server);
 
 // Returns a listening socket, or logs one line and returns -1.
 int http_listen(const char *host, int port);
-// Writes the socket's own address as HOST:PORT, and returns `text`.
-char *http_address(int socket, char text[static ADDRESS_TEXT_SIZE]);
+
+typedef struct {
+    char text[80]; // HOST:PORT, at which this machine reaches the listener
+    bool is_all;   // It listens on every other address too.
+} ListenerAddress;
+
+ListenerAddress http_address(int listener);
+
 // Whether the server there answers a GET of `path` with a 200. Logs one line if not.
 bool http_probe(const char *host, int port, const char *path);

@@ -43,6 +43,14 @@ static int try_address(const struct addrinfo *address, UseSocket *use) {
     return opened;
 }
 
+static const char *advice_after(int error, int port) {
+    if (error != EACCES || port >= IPPORT_RESERVED)
+        return "";
+    return "; listening on a port below 1024 needs a privilege, so choose a higher --port, or put "
+           "a "
+           "proxy on this one";
+}
+
 // Makes a socket for each address of `host` in turn, until `use` succeeds on one.
 static int open_socket(const char *host, int port, const char *purpose, UseSocket *use) {
     struct addrinfo *addresses;
@@ -58,7 +66,8 @@ static int open_socket(const char *host, int port, const char *purpose, UseSocke
             break;
     }
     if (opened < 0)
-        log_error("cannot %s %s port %d: %s", purpose, host, port, strerror(errno));
+        log_error("cannot %s %s port %d: %s%s", purpose, host, port, strerror(errno),
+                  advice_after(errno, port));
     freeaddrinfo(addresses);
     return opened;
 }
@@ -85,17 +94,21 @@ int http_listen(const char *host, int port) {
     return open_socket(host, port, "listen on", listen_on);
 }
 
-char *http_address(int socket, char text[static ADDRESS_TEXT_SIZE]) {
+ListenerAddress http_address(int listener) {
     struct sockaddr_storage address;
     socklen_t size = sizeof address;
     char host[64] = "";
     char port[8] = "";
-    if (getsockname(socket, (struct sockaddr *)&address, &size) == 0)
+    if (getsockname(listener, (struct sockaddr *)&address, &size) == 0)
         getnameinfo((struct sockaddr *)&address, size, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV);
+    ListenerAddress found = {.is_all = strcmp(host, "0.0.0.0") == 0 || strcmp(host, "::") == 0};
+    // Some browsers do not open 0.0.0.0. A listener on :: takes IPv4 too.
+    if (found.is_all)
+        stpcpy(host, "127.0.0.1");
     bool is_ipv6 = strchr(host, ':') != NULL;
-    snprintf(text, ADDRESS_TEXT_SIZE, is_ipv6 ? "[%s]:%s" : "%s:%s", host, port);
-    return text;
+    snprintf(found.text, sizeof found.text, is_ipv6 ? "[%s]:%s" : "%s:%s", host, port);
+    return found;
 }
 
 static bool connect_to(int socket, const struct addrinfo *address) {

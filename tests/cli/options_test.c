@@ -68,6 +68,23 @@ TEST(the_ready_line_gives_the_address_the_store_the_games_and_the_version) {
                                    server_port));
 }
 
+static bool has_ipv6(void) {
+    return run("grep -q ' lo$' /proc/net/if_inet6", "").status == 0;
+}
+
+TEST(a_server_on_all_addresses_says_so_and_gives_one_that_opens) {
+    const char *hosts[] = {"0.0.0.0", "::"};
+    EACH(host, hosts) {
+        if (!has_ipv6() && strchr(*host, ':'))
+            skip();
+        const char *line = start_server_by(text(SERVE "--port 0 --host %s", *host));
+        assert_contains(line, "serving http://127.0.0.1:");
+        assert_contains(line, "listening on all addresses");
+        assert_int_equal(get("/healthz").status, 200);
+        stop_server(NULL);
+    }
+}
+
 TEST(options_with_no_command_mean_serve) {
     start_server_by("\"$GAME\" --access-log --store memory --port 0");
     assert_int_equal(get("/healthz").status, 200);
@@ -106,9 +123,8 @@ TEST(a_host_is_an_address_or_a_name) {
         {"::1", "http://[::1]:"},
         {"[::1]", "http://[::1]:"},
     };
-    bool has_ipv6 = run("grep -q ' lo$' /proc/net/if_inet6", "").status == 0;
     EACH(row, rows) {
-        if (!has_ipv6 && strchr(row->host, ':'))
+        if (!has_ipv6() && strchr(row->host, ':'))
             skip();
         assert_contains(start_server_by(text(SERVE "--port 0 --host '%s'", row->host)), row->url);
         const char *health =
@@ -133,6 +149,7 @@ int main(void) {
         cmocka_unit_test(a_usage_error_is_one_line_that_names_the_cause_and_no_password),
         SERVER_TEST(a_port_in_use_is_named),
         OWN_SERVER_TEST(the_ready_line_gives_the_address_the_store_the_games_and_the_version),
+        OWN_SERVER_TEST(a_server_on_all_addresses_says_so_and_gives_one_that_opens),
         OWN_SERVER_TEST(options_with_no_command_mean_serve),
         OWN_SERVER_TEST(variables_set_options_and_flags_win),
         OWN_SERVER_TEST(a_list_variable_has_commas_and_a_flag_replaces_it),

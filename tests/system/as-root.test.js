@@ -53,6 +53,13 @@ test("a server that may not open a file says who owns it, who it is, and what to
   }
 });
 
+test("a low port is refused with what to do", async () => {
+  // In a network of its own, ports below 1024 need a privilege, whatever this machine's setting is.
+  const under = ["unshare", "--net", "--setuid", `${USER}`];
+  const line = await refusal("memory", ["--port", 80], { game: asUser().game, under });
+  assert.match(line, /port 80: Permission denied; .*privilege.*higher --port.*proxy/);
+});
+
 for (const [state, signal] of Object.entries({ stopped: "SIGTERM", crashed: "SIGKILL" })) {
   test(`a ${state} store is backed up from a read-only mount, and from a full disk`, async () => {
     const from = scratch();

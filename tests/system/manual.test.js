@@ -29,10 +29,16 @@ test("the README's curl lines win a game in each language, and then start one in
   await server.stop();
 });
 
-test("the README's console line wins", () => {
-  const line = codeBlocks("README.md", "sh").find((block) => block.includes(" play "));
-  const printed = output("sh", ["-ec", line.replace("build/server/bridge-game", GAME)]);
-  assert.match(printed, /게임 성공 여부: 성공\n총 시도한 횟수: 1$/);
+test("the README's console lines fall, retry and quit", () => {
+  const block = codeBlocks("README.md", "sh").find((each) => each.includes(" play "));
+  for (const line of block.trim().split("\n")) {
+    const onThisBuild = line.replace(/(build\/server\/|docker run --rm -i )bridge-game/, GAME);
+    const printed = output("sh", ["-ec", onThisBuild]);
+    assert.ok(printed.includes("[ O | X ]\n[   |   ]\n"));
+    assert.ok(
+      printed.endsWith("[ O |   | X ]\n[   | O |   ]\n\n게임 성공 여부: 실패\n총 시도한 횟수: 2"),
+    );
+  }
 });
 
 test("the API page's examples print what it shows", async () => {

@@ -14,11 +14,14 @@ static const char *value_of(const PQconninfoOption *option, const char *keyword)
     return option->val ? option->val : "";
 }
 
-// libpq is asked about a URL that has nothing but this parameter.
+// libpq is asked about a URL that has nothing but this parameter. It knows ssl only as ssl=true.
 static bool is_known(const char *parameter) {
     char url[128];
     int name_length = (int)strcspn(parameter, "=");
-    snprintf(url, sizeof url, "postgresql://?%.*s=true", name_length, parameter);
+    const char *value = parameter + name_length + 1;
+    bool is_true = strncmp(value, "true", strlen("true")) == 0;
+    snprintf(url, sizeof url, "postgresql://?%.*s=%s", name_length, parameter,
+             is_true ? "true" : "other");
     PQconninfoOption *options = PQconninfoParse(url, NULL);
     bool is_accepted = options != NULL;
     PQconninfoFree(options);
@@ -53,14 +56,24 @@ static bool has_second_equals_sign(const char *url) {
     return false;
 }
 
-// Other clients choose a schema by these names.
-static bool names_schema(const char *parameter) {
-    static const char *const starts[] = {"schema=", "currentSchema=", "search_path="};
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+static bool starts_with_any(const char *parameter, const char *const *starts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         if (strncasecmp(parameter, starts[i], strlen(starts[i])) == 0)
             return true;
     }
     return false;
+}
+
+// Other clients choose a schema by these names.
+static bool names_schema(const char *parameter) {
+    static const char *const starts[] = {"schema=", "currentSchema=", "search_path="};
+    return starts_with_any(parameter, starts, COUNT_OF(starts));
+}
+
+// Other clients write ssl, sslMode, useSSL or tls.
+static bool names_tls(const char *parameter) {
+    static const char *const starts[] = {"ssl", "useSSL", "tls"};
+    return starts_with_any(parameter, starts, COUNT_OF(starts));
 }
 
 static bool refuse_malformed(void) {
@@ -85,6 +98,8 @@ static bool refuse_unparsed(const char *url) {
     if (names_schema(parameter))
         advice = "write options=-csearch_path%3DNAME in its place or, behind PgBouncer, remove it "
                  "and run ALTER ROLE ... SET search_path = NAME";
+    if (names_tls(parameter))
+        advice = "write sslmode in its place, as in sslmode=require";
     return log_error("the PostgreSQL URL has the parameter '%.*s', which libpq does not know; %s",
                      (int)strcspn(parameter, "="), parameter, advice);
 }
