@@ -36,15 +36,16 @@ require_library(pq libpq>=14)
 find_library(unistring unistring HINTS ${microhttpd_LIBRARY_DIRS} REQUIRED)
 
 include(cmake/parts.cmake)
-add_part(engine SOURCES src/engine OFFERS game.h)
-add_part(common SOURCES src/common OFFERS clock.h log.h problem.h text.h ticker.h
-         SHARES language.h USES Threads::Threads PkgConfig::sodium)
-add_part(console SOURCES src/console OFFERS console.h SHARES output_view.h USES engine common)
-add_part(store SOURCES src/store OFFERS record.h store.h
-         SHARES backup.h restore.h secret.h archive/leftovers.h
+add_part(engine SOURCES src/engine)
+target_include_directories(engine PUBLIC include)
+add_part(common SOURCES src/common SHARES clock.h language.h log.h problem.h text.h ticker.h
+         USES Threads::Threads PkgConfig::sodium)
+add_part(console SOURCES src/console SHARES console.h output_view.h USES engine common)
+add_part(store SOURCES src/store
+         SHARES backup.h record.h restore.h secret.h store.h archive/leftovers.h
          USES engine common PkgConfig::sodium PkgConfig::sqlite PkgConfig::pq)
-add_part(http SOURCES src/http OFFERS http.h USES common PkgConfig::microhttpd)
-add_part(api SOURCES api OFFERS server.h USES http store console PkgConfig::cjson ${unistring})
+add_part(http SOURCES src/http SHARES http.h USES common PkgConfig::microhttpd)
+add_part(api SOURCES api SHARES server.h USES http store console PkgConfig::cjson ${unistring})
 
 find_program(ESBUILD esbuild)
 if(NOT ESBUILD)

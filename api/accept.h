@@ -1,7 +1,7 @@
 // What a request's Accept headers ask for. Each value may be NULL.
 #pragma once
 
-#include "bridge/problem.h"
+#include "common/problem.h"
 
 #include <stdbool.h>
 

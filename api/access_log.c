@@ -4,9 +4,9 @@
 #include "routes.h"
 #include "json/write.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

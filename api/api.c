@@ -9,9 +9,9 @@
 #include "pages.h"
 #include "routes.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,5 +7,5 @@
 Api *api_create(const ServerConfig *config, Store *store);
 void api_free(Api *api);
 
-// The handler of bridge/http.h. The context is the Api, and the state an Exchange.
+// The handler of http/http.h. The context is the Api, and the state an Exchange.
 HttpProgress api_handle(void *context, Request *request, void *state, Reply *reply);

@@ -1,6 +1,6 @@
 #include "exchange.h"
 
-#include "bridge/clock.h"
+#include "common/clock.h"
 
 #include <stdlib.h>
 

@@ -3,10 +3,10 @@
 
 #include "guards/rate.h"
 #include "metrics.h"
+#include "server.h"
 
-#include "bridge/http.h"
-#include "bridge/problem.h"
-#include "bridge/server.h"
+#include "common/problem.h"
+#include "http/http.h"
 
 #include <cjson/cJSON.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include "embedded.h"
 #include "handlers.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <string.h>
 

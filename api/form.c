@@ -1,6 +1,6 @@
 #include "form.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <string.h>
 #include <unistr.h>

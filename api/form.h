@@ -1,8 +1,8 @@
 // A body such as size=3&seed=monday, which is another spelling of a JSON object of strings.
 #pragma once
 
-#include "bridge/http.h"
-#include "bridge/problem.h"
+#include "common/problem.h"
+#include "http/http.h"
 
 #include <cjson/cJSON.h>
 

@@ -5,9 +5,9 @@
 #include "members.h"
 #include "seed.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/text.h"
 #include "store/secret.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "form.h"
 #include "json/parse.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

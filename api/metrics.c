@@ -1,8 +1,8 @@
 #include "metrics.h"
 #include "routes.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The counters behind /metrics. Every label comes from a table of ours, never from a request.
 #pragma once
 
-#include "bridge/store.h"
+#include "store/store.h"
 
 #include <stdio.h>
 

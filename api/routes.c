@@ -1,7 +1,7 @@
 #include "routes.h"
 #include "handlers.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <string.h>
 

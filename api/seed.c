@@ -1,7 +1,7 @@
 #include "seed.h"
 #include "members.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // A seed as a client writes it, and the one form in which seeds are compared.
 #pragma once
 
-#include "bridge/problem.h"
+#include "common/problem.h"
 
 #include <cjson/cJSON.h>
 

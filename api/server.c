@@ -1,9 +1,9 @@
 // Joins the API to its sockets, and gives the store its regular sweep.
 #include "api.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
-#include "bridge/ticker.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/ticker.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 // is stored for it and every server of the store can open it.
 #pragma once
 
-#include "bridge/record.h"
+#include "store/record.h"
 
 #include <stddef.h>
 

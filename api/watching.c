@@ -3,8 +3,8 @@
 #include "handlers.h"
 #include "token.h"
 
-#include "bridge/clock.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/text.h"
 #include "store/secret.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Fills the store with $FILL games as the server starts, as if they had been created evenly over
 // the last --ttl seconds. The linker's --wrap puts this in place of store_open.
-#include "bridge/clock.h"
-#include "bridge/store.h"
+#include "common/clock.h"
+#include "store/store.h"
 
 #include <semaphore.h>
 #include <stdlib.h>

@@ -21,19 +21,13 @@ function(forward_header from to)
   file(CONFIGURE OUTPUT "${from}" CONTENT "#include \"@to@\"\n" @ONLY)
 endfunction()
 
-# add_part(NAME SOURCES directory OFFERS headers... [SHARES headers...] USES targets...)
+# add_part(NAME SOURCES directory [SHARES headers...] [USES targets...])
 #
-# A part OFFERS released headers from include/bridge, which are included as "bridge/HEADER". It
-# SHARES headers from its own directory with our other parts alone, as "NAME/HEADER".
-#
-# A part sees only those headers of itself and of the parts it uses, so an include against the
-# direction of the dependencies fails the build.
+# Other parts include the headers that a part SHARES as "NAME/HEADER". They see them only if they use that
+# part, so an include against the direction of the dependencies fails the build.
 function(add_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 part "" SOURCES "OFFERS;SHARES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 part "" SOURCES "SHARES;USES")
   set(visible "${PROJECT_BINARY_DIR}/headers/${name}")
-  foreach(header IN LISTS part_OFFERS)
-    forward_header("${visible}/bridge/${header}" "${PROJECT_SOURCE_DIR}/include/bridge/${header}")
-  endforeach()
   foreach(path IN LISTS part_SHARES)
     get_filename_component(header ${path} NAME)
     forward_header("${visible}/${name}/${header}" "${PROJECT_SOURCE_DIR}/${part_SOURCES}/${path}")

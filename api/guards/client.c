@@ -1,6 +1,6 @@
 #include "client.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <arpa/inet.h>
 #include <string.h>

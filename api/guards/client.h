@@ -2,7 +2,7 @@
 // ::ffff:a.b.c.d.
 #pragma once
 
-#include "bridge/http.h"
+#include "http/http.h"
 
 // The entry of X-Forwarded-For that is `hops` from the right. It is the peer if `hops` is 0, or if
 // that entry is missing or no address.

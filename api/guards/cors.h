@@ -1,7 +1,8 @@
 #pragma once
 
-#include "bridge/http.h"
-#include "bridge/server.h"
+#include "../server.h"
+
+#include "http/http.h"
 
 // Adds the headers that let a page from another origin read any reply. Only an origin that is
 // listed by name may send credentials.

@@ -3,7 +3,7 @@
 #include "parse.h"
 #include "strict.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bridge/problem.h"
+#include "common/problem.h"
 
 #include <cjson/cJSON.h>
 

@@ -2,8 +2,8 @@
 // sprintf and sscanf, and a game's steps would be sixty nodes.
 #include "write.h"
 
-#include "bridge/clock.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/text.h"
 
 #include <cjson/cJSON.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Every JSON document that the server writes.
 #pragma once
 
-#include "bridge/record.h"
+#include "store/record.h"
 
 #include <stddef.h>
 

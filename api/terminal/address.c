@@ -1,7 +1,7 @@
 #include "address.h"
 #include "../guards/client.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <arpa/inet.h>
 #include <string.h>

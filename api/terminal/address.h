@@ -1,7 +1,7 @@
 // The server's address as its client knows it, for lines that are to be pasted into a shell.
 #pragma once
 
-#include "bridge/http.h"
+#include "http/http.h"
 
 // No part has a character that means anything to a shell, except the brackets of an IPv6 address.
 typedef struct {

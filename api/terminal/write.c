@@ -2,7 +2,7 @@
 // version, so that one which is recalled with the up arrow works again.
 #include "write.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 #include "console/output_view.h"
 
 // clang-format off

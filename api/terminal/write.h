@@ -3,8 +3,8 @@
 
 #include "address.h"
 
-#include "bridge/console.h"
-#include "bridge/record.h"
+#include "console/console.h"
+#include "store/record.h"
 
 typedef struct {
     Console console; // It has only its `out` and its `language`.

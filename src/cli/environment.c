@@ -1,7 +1,7 @@
 #include "environment.h"
 
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <ctype.h>
 #include <errno.h>

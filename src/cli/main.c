@@ -1,8 +1,8 @@
 #include "options.h"
 #include "signals.h"
 
-#include "bridge/console.h"
-#include "bridge/log.h"
+#include "common/log.h"
+#include "console/console.h"
 #include "store/backup.h"
 #include "store/restore.h"
 

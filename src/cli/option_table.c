@@ -1,7 +1,7 @@
 #include "option_table.h"
 
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

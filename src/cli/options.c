@@ -2,8 +2,8 @@
 // getopt_long's abbreviations would break as soon as a release added a similar flag.
 #include "environment.h"
 
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <sched.h>
 #include <stdlib.h>

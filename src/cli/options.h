@@ -1,8 +1,8 @@
 // The command line and the environment.
 #pragma once
 
-#include "bridge/problem.h"
-#include "bridge/server.h"
+#include "api/server.h"
+#include "common/problem.h"
 
 #include <stdio.h>
 

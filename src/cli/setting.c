@@ -1,7 +1,7 @@
 #include "setting.h"
 
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

@@ -3,8 +3,8 @@
 // whether it is in the wrong place or the right one.
 #pragma once
 
-#include "bridge/problem.h"
-#include "bridge/server.h"
+#include "api/server.h"
+#include "common/problem.h"
 
 // Both texts last as long as the options do.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "bridge/log.h"
-#include "bridge/clock.h"
-#include "bridge/text.h"
+#include "log.h"
+#include "clock.h"
+#include "text.h"
 
 #include <limits.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "bridge/problem.h"
+#include "problem.h"
 
 #include <stdbool.h>
 #include <string.h>

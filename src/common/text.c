@@ -1,4 +1,4 @@
-#include "bridge/text.h"
+#include "text.h"
 
 #include <sodium.h>
 #include <string.h>

@@ -1,7 +1,6 @@
-#include "bridge/ticker.h"
-
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "ticker.h"
+#include "clock.h"
+#include "log.h"
 
 #include <time.h>
 

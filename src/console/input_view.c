@@ -1,7 +1,7 @@
 #include "input_view.h"
 #include "output_view.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <string.h>
 

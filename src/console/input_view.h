@@ -2,7 +2,7 @@
 // returns 0 if the input ends first.
 #pragma once
 
-#include "bridge/console.h"
+#include "console.h"
 
 int read_bridge_size(const Console *console);
 char read_moving(const Console *console);

@@ -1,7 +1,7 @@
 // The output view, the only writer of output. It needs only a console's `out` and `language`.
 #pragma once
 
-#include "bridge/console.h"
+#include "console.h"
 
 typedef enum { ASK_SIZE, ASK_MOVE, ASK_COMMAND } Question;
 

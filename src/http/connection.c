@@ -3,8 +3,8 @@
 #include "response.h"
 #include "worker.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -21,9 +21,8 @@
 // A connection is freed once it is IDLE and libmicrohttpd has closed it.
 #pragma once
 
+#include "http.h"
 #include "inbox.h"
-
-#include "bridge/http.h"
 
 #include <microhttpd.h>
 #include <sys/queue.h>

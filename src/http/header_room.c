@@ -1,6 +1,6 @@
 #include "header_room.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <string.h>
 

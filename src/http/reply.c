@@ -1,4 +1,4 @@
-#include "bridge/http.h"
+#include "http.h"
 
 #include <stdarg.h>
 #include <stdio.h>

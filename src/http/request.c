@@ -1,6 +1,6 @@
-#include "bridge/http.h"
+#include "http.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <microhttpd.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Hands a handler's reply to libmicrohttpd.
 #pragma once
 
-#include "bridge/http.h"
+#include "http.h"
 
 #include <microhttpd.h>
 

@@ -5,8 +5,8 @@
 // close their connections until the newcomers are in.
 #include "worker.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #include <errno.h>
 #include <poll.h>

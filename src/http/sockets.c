@@ -1,7 +1,8 @@
 // The sockets that are opened by name: the listener, and the probe's. Binding here, not in
 // libmicrohttpd, gives the cause of a failure.
-#include "bridge/http.h"
-#include "bridge/log.h"
+#include "http.h"
+
+#include "common/log.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #include "timeouts.h"
 #include "worker.h"
 
-#include "bridge/clock.h"
+#include "common/clock.h"
 
 #include <netinet/tcp.h>
 #include <sys/ioctl.h>

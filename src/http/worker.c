@@ -3,7 +3,7 @@
 // ready.
 #include "worker.h"
 
-#include "bridge/clock.h"
+#include "common/clock.h"
 
 #include <poll.h>
 #include <semaphore.h>

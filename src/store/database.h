@@ -3,8 +3,7 @@
 #pragma once
 
 #include "draft.h"
-
-#include "bridge/store.h"
+#include "store.h"
 
 typedef struct {
     uint8_t id[ID_SIZE];

@@ -2,7 +2,7 @@
 // committed. After an error the draft is dropped, so nothing is ever undone.
 #pragma once
 
-#include "bridge/record.h"
+#include "record.h"
 
 #include <stddef.h>
 

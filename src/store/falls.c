@@ -2,7 +2,7 @@
 // So a list is either whole, or known not to be.
 #include "falls.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The tiles on which a game's attempts ended.
 #pragma once
 
-#include "bridge/record.h"
+#include "record.h"
 
 enum { FALLS_TEXT_SIZE = FALLS_LIMIT * sizeof "20" };
 

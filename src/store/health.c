@@ -1,7 +1,7 @@
 #include "health.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #define SLOW_BATCH (2 * SECOND)
 

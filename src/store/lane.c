@@ -1,8 +1,8 @@
 #include "lane.h"
 #include "health.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #include <unistd.h>
 

@@ -5,9 +5,9 @@
 #include "health.h"
 #include "lane.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
-#include "bridge/ticker.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/ticker.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 // What a --store value names. Any text is a valid path, so a mistaken value would quietly become a
 // new, empty store, with a password in its name if it was meant for a database.
 #include "postgres/url.h"
+#include "store.h"
 
-#include "bridge/log.h"
-#include "bridge/store.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

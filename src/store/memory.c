@@ -1,6 +1,6 @@
 #include "memory.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <sodium.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // A first-in, first-out queue of operations, linked by their `next`. A zeroed queue is empty.
 #pragma once
 
-#include "bridge/store.h"
+#include "store.h"
 
 typedef struct {
     StoreOp *first;

@@ -1,7 +1,7 @@
 #include "falls.h"
 
-#include "bridge/clock.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/text.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "secret.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <pthread.h>
 #include <string.h>

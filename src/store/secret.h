@@ -1,7 +1,7 @@
 // A store's secret can change while it is served, so threads reach it through these.
 #pragma once
 
-#include "bridge/store.h"
+#include "store.h"
 
 void secret_copy(const Store *store, uint8_t secret[static SECRET_SIZE]);
 // Takes up the secret that the database holds now. If that is a change, it logs one line and

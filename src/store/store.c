@@ -1,4 +1,4 @@
-// Sends each operation the shortest way that keeps the promises of bridge/store.h:
+// Sends each operation the shortest way that keeps the promises of store.h:
 //
 //   a watch                                           to the watchers
 //   one that changes nothing, on games in memory      answered at once from the committed game
@@ -7,7 +7,7 @@
 #include "batch.h"
 #include "lanes.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The hash table of games. It has no lock of its own.
 #pragma once
 
-#include "bridge/record.h"
+#include "record.h"
 
 #include <stddef.h>
 

@@ -15,9 +15,9 @@
 #include "watchers.h"
 #include "op_queue.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
-#include "bridge/ticker.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/ticker.h"
 
 #include <stdlib.h>
 #include <string.h>

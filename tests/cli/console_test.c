@@ -1,6 +1,6 @@
 #include "process.h"
 
-#include "bridge/console.h"
+#include "console/console.h"
 
 #define WELCOME "다리 건너기 게임을 시작합니다.\n\n"
 #define SIZE "다리의 길이를 입력해주세요.\n"

@@ -8,8 +8,8 @@
 #include "../../api/status.h"
 #include "../../api/token.h"
 
-#include "bridge/clock.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/text.h"
 
 #include <iconv.h>
 #include <stdlib.h>

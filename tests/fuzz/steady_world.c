@@ -1,7 +1,7 @@
 // Takes chance, real time and other threads away from the fuzzed server, so that one seed always
 // makes the same run. The linker puts these functions in place of the real ones.
-#include "bridge/clock.h"
-#include "bridge/ticker.h"
+#include "common/clock.h"
+#include "common/ticker.h"
 
 #include <sodium.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // The game routes: their replies, resending, and the commitment.
 #include "http.h"
 
-#include "bridge/clock.h"
+#include "common/clock.h"
 
 #include <ctype.h>
 #include <sodium.h>

@@ -1,9 +1,9 @@
-// The promises of bridge/store.h, for whichever store $TEST_STORE names.
+// The promises of store.h, for whichever store $TEST_STORE names.
 #include "test.h"
 
-#include "bridge/clock.h"
-#include "bridge/store.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/text.h"
+#include "store/store.h"
 
 #include <semaphore.h>
 

@@ -2,8 +2,8 @@
 // place of store_open. $DEFER_MS lengthens the wait.
 #include "../../src/store/op_queue.h"
 
-#include "bridge/clock.h"
-#include "bridge/store.h"
+#include "common/clock.h"
+#include "store/store.h"
 
 #include <pthread.h>
 #include <stdio.h>

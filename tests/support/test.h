@@ -1,7 +1,7 @@
 // cmocka, with the headers that it needs first.
 #pragma once
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

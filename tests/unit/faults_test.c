@@ -3,7 +3,7 @@
 #include "fake_database.h"
 #include "test.h"
 
-#include "bridge/clock.h"
+#include "common/clock.h"
 
 #include <unistd.h>
 

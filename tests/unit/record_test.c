@@ -1,8 +1,8 @@
 #include "../../src/store/falls.h"
 #include "test.h"
 
-#include "bridge/record.h"
-#include "bridge/text.h"
+#include "common/text.h"
+#include "store/record.h"
 
 static bool restores(RecordColumns columns) {
     return record_restore(&(Record){0}, &columns);

@@ -1,8 +1,8 @@
 #include "archive.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <fnmatch.h>
 #include <string.h>

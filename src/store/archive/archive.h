@@ -2,7 +2,7 @@
 // it came from.
 #pragma once
 
-#include "bridge/record.h"
+#include "../record.h"
 
 typedef struct {
     int64_t games;

@@ -5,12 +5,12 @@
 #include "../postgres/export.h"
 #include "../sqlite/claim.h"
 #include "../sqlite/schema.h"
+#include "../store.h"
 #include "check.h"
 #include "partial.h"
 #include "progress.h"
 
-#include "bridge/log.h"
-#include "bridge/store.h"
+#include "common/log.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -7,7 +7,7 @@
 #include "../sqlite/schema.h"
 #include "progress.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <stdlib.h>
 #include <string.h>

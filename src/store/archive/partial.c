@@ -1,7 +1,7 @@
 #include "partial.h"
 #include "leftovers.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,13 +2,13 @@
 // of the file, in the format that it has, and PostgreSQL takes its games in one transaction.
 #include "../restore.h"
 #include "../postgres/import.h"
+#include "../store.h"
 #include "check.h"
 #include "progress.h"
 #include "target.h"
 
-#include "bridge/log.h"
-#include "bridge/store.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

@@ -4,7 +4,7 @@
 #include "../sqlite/schema.h"
 #include "progress.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <errno.h>
 #include <fcntl.h>

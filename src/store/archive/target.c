@@ -4,7 +4,7 @@
 #include "leftovers.h"
 #include "partial.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -3,8 +3,8 @@
 // the blocking call honours connect_timeout and moves on to the next host.
 #include "connection.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -4,7 +4,7 @@
 #include "schema.h"
 #include "session.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <sodium.h>
 #include <string.h>

@@ -2,9 +2,8 @@
 // Each function logs one line and returns false if it fails.
 #pragma once
 
+#include "../record.h"
 #include "connection.h"
-
-#include "bridge/record.h"
 
 typedef struct {
     PgConnection connection;

@@ -4,8 +4,8 @@
 #include "schema.h"
 #include "session.h"
 
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 enum { GAMES_PER_INSERT = 5000 };
 

@@ -2,9 +2,8 @@
 // are declared. Each logs one line and returns false if it fails, and nothing has then changed.
 #pragma once
 
+#include "../record.h"
 #include "connection.h"
-
-#include "bridge/record.h"
 
 typedef struct {
     PgConnection connection;

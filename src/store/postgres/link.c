@@ -1,6 +1,6 @@
 #include "link.h"
 
-#include "bridge/clock.h"
+#include "common/clock.h"
 
 #include <inttypes.h>
 #include <sodium.h>

@@ -3,8 +3,8 @@
 #include "../secret.h"
 #include "rows.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #define FORMAT_INTERVAL SECOND
 #define COUNT_INTERVAL (10 * SECOND)

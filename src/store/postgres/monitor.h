@@ -2,11 +2,11 @@
 // format, and counts the games.
 #pragma once
 
+#include "../store.h"
 #include "schema.h"
 #include "tally.h"
 
-#include "bridge/store.h"
-#include "bridge/ticker.h"
+#include "common/ticker.h"
 
 typedef struct {
     Store *store;

@@ -3,8 +3,8 @@
 #include "monitor.h"
 #include "rows.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #include <stdlib.h>
 #include <string.h>

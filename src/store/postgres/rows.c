@@ -9,7 +9,7 @@
 #include "../falls.h"
 #include "../format.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <sodium.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "../format.h"
 #include "session.h"
 
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,8 @@
 // The tables of a PostgreSQL store.
 #pragma once
 
+#include "../record.h"
 #include "link.h"
-
-#include "bridge/record.h"
 
 // What the table bridge_format says.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "session.h"
 
-#include "bridge/clock.h"
+#include "common/clock.h"
 
 // The database gives a statement up a little before we do, and so can say why.
 #define STEP_TIMEOUT (60 * SECOND)

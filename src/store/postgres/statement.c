@@ -1,6 +1,6 @@
 #include "statement.h"
 
-#include "bridge/text.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

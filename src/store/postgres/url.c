@@ -2,8 +2,8 @@
 // port or database that its other messages name. So a URL is checked first, in our own words.
 #include "url.h"
 
-#include "bridge/log.h"
-#include "bridge/text.h"
+#include "common/log.h"
+#include "common/text.h"
 
 #include <libpq-fe.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "access.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <errno.h>
 #include <pwd.h>

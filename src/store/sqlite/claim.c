@@ -1,12 +1,12 @@
 // SQLite's exclusive mode would block online backups, and its normal mode would let a second
 // server in. flock does neither, and is independent of SQLite's own locks.
 #include "claim.h"
+#include "../store.h"
 #include "access.h"
 #include "header.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
-#include "bridge/store.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #include <errno.h>
 #include <fcntl.h>

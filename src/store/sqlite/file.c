@@ -6,8 +6,8 @@
 #include "rows.h"
 #include "schema.h"
 
-#include "bridge/clock.h"
-#include "bridge/log.h"
+#include "common/clock.h"
+#include "common/log.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "header.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <endian.h>
 #include <stdint.h>

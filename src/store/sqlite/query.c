@@ -1,6 +1,6 @@
 #include "query.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <stddef.h>
 

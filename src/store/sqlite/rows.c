@@ -2,7 +2,7 @@
 #include "../falls.h"
 #include "../format.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "schema.h"
 
-#include "bridge/log.h"
+#include "common/log.h"
 
 #include <string.h>
 

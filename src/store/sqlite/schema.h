@@ -2,9 +2,8 @@
 #pragma once
 
 #include "../format.h"
+#include "../record.h"
 #include "query.h"
-
-#include "bridge/record.h"
 
 // Reads the format's version, and checks that this release knows it and that the file is not
 // damaged. An empty file has version 0.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bridge/game.h"
-#include "bridge/problem.h"
+#include "common/problem.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // Everything that a player can be told is wrong, in English and in Korean.
 #pragma once
 
-#include "common/language.h"
+#include "language.h"
 
 // Several problems share a code where the cause, and so the advice, differs. A new one goes last.
 // The server no longer reports FORM, UTF16, QUOTES or ESCAPE: it says where a body broke instead.

@@ -10,7 +10,7 @@
 //   6. A game that has been found expired never returns.
 #pragma once
 
-#include "bridge/record.h"
+#include "record.h"
 
 #include <limits.h>
 #include <stdatomic.h>

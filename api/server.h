@@ -1,7 +1,7 @@
 // The HTTP server.
 #pragma once
 
-#include "bridge/store.h"
+#include "store/store.h"
 
 typedef struct {
     char **items;
