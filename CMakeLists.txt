@@ -66,7 +66,7 @@ find_files(cli src/cli/*.c)
 add_library(main OBJECT ${cli})
 target_compile_options(main PRIVATE -Wconversion)
 target_compile_definitions(main PRIVATE DEFAULT_STORE="${BRIDGE_DEFAULT_STORE}")
-target_link_libraries(main PUBLIC api console)
+target_link_libraries(main PUBLIC api console http store)
 add_executable(bridge-game)
 target_link_libraries(bridge-game PRIVATE main)
 

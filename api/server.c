@@ -89,10 +89,6 @@ bool server_run(const ServerConfig *config, Store *store, int listener, int stop
     return started;
 }
 
-int server_listen(const char *host, int port) {
-    return http_listen(host, port);
-}
-
 bool server_is_healthy(const char *host, int port) {
     return http_probe(host, port, "/healthz");
 }

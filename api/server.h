@@ -13,18 +13,15 @@ typedef struct {
     int port;
     int threads;
     int max_connections;
-    int timeout;
+    int max_header_size; // in bytes
+    int timeout;         // in seconds
     int create_rate;
     int trust_proxy;
     TextList cors_origins; // empty allows any
     bool access_log;
-    bool allow_preset;
-    int max_header_size; // in bytes; 0 is the default
     bool metrics;
+    bool allow_preset;
 } ServerConfig;
-
-// Returns a listening socket, or logs one line and returns -1.
-int server_listen(const char *host, int port);
 
 // Serves on `listener`, and sweeps the store, until the descriptor `stop` is readable. Then it
 // closes the listener, answers what is in flight and returns. False if it could not start.

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum { LONGEST_WATCH_SECONDS = 25 };
+
 static Problem show_token(Exchange *exchange) {
     Problem problem = exchange_outcome(exchange);
     if (problem)
@@ -66,6 +68,7 @@ static bool open_token(Exchange *exchange) {
 }
 
 static Problem read_wait(Exchange *exchange) {
+    exchange->op.wait_seconds = LONGEST_WATCH_SECONDS;
     const char *digits = request_query(exchange->request, "wait");
     if (!digits)
         return PROBLEM_NONE;

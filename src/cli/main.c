@@ -3,6 +3,7 @@
 
 #include "common/log.h"
 #include "console/console.h"
+#include "http/http.h"
 #include "store/backup.h"
 #include "store/restore.h"
 
@@ -33,7 +34,7 @@ static bool serve_until_stopped(const ServerConfig *config, Store *store, int li
 static bool serve(const Options *options) {
     fill_standard_streams();
     signals_exit_on_stop();
-    int listener = server_listen(options->server.host, options->server.port);
+    int listener = http_listen(options->server.host, options->server.port);
     if (listener < 0)
         return false;
     Store *store = store_open(&options->store);

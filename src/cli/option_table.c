@@ -145,6 +145,7 @@ const Option option_table[] = {
     {
         .flag = "max-header-size",
         .value_name = "BYTES",
+        // Browsers send other programs' localhost cookies too, and a cookie takes twice its size.
         .default_value = "32768",
         .help = "for the headers of a request and its reply",
         .commands = {[COMMAND_SERVE] = true},

@@ -21,8 +21,3 @@ char *clock_write(int64_t seconds, char text[static CLOCK_TEXT_SIZE]) {
     strftime(text, CLOCK_TEXT_SIZE, "%Y-%m-%dT%H:%M:%SZ", &parts);
     return text;
 }
-
-const char *clock_format(int64_t seconds) {
-    static _Thread_local char text[CLOCK_TEXT_SIZE];
-    return clock_write(seconds, text);
-}

@@ -15,5 +15,3 @@ int64_t clock_ticks(void);
 int64_t clock_now(void);
 // Writes RFC 3339 in UTC, and returns `text`.
 char *clock_write(int64_t seconds, char text[static CLOCK_TEXT_SIZE]);
-// The same, for programs written against release 1.0. The text lasts until this thread's next call.
-const char *clock_format(int64_t seconds);

@@ -10,16 +10,10 @@
     .text = WORDS("[ERROR] " english, "[ERROR] " korean), \
 }
 
-#define NOT_JSON ROW(400, "invalid_json", \
-    "The body must be one JSON object and nothing else. It breaks at byte offset: ", \
-    "본문은 JSON 객체 하나여야 합니다. 잘못된 바이트의 위치: ")
-
 static const ProblemInfo problems[] = {
-    [PROBLEM_JSON] = NOT_JSON,
-    [PROBLEM_JSON_FORM] = NOT_JSON,
-    [PROBLEM_JSON_UTF16] = NOT_JSON,
-    [PROBLEM_JSON_QUOTES] = NOT_JSON,
-    [PROBLEM_JSON_ESCAPE] = NOT_JSON,
+    [PROBLEM_JSON] = ROW(400, "invalid_json",
+        "The body must be one JSON object and nothing else. It breaks at byte offset: ",
+        "본문은 JSON 객체 하나여야 합니다. 잘못된 바이트의 위치: "),
     [PROBLEM_JSON_ENCODING] = ROW(400, "invalid_json",
         "The body is not valid UTF-8. It breaks at byte offset: ",
         "본문이 올바른 UTF-8이 아닙니다. 잘못된 바이트의 위치: "),

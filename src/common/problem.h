@@ -3,16 +3,12 @@
 
 #include "language.h"
 
-// Several problems share a code where the cause, and so the advice, differs. A new one goes last.
-// The server no longer reports FORM, UTF16, QUOTES or ESCAPE: it says where a body broke instead.
+// Several problems share a code where the cause, and so the advice, differs.
 typedef enum {
     PROBLEM_NONE,
     PROBLEM_JSON,
-    PROBLEM_JSON_FORM,
-    PROBLEM_JSON_UTF16,
     PROBLEM_JSON_ENCODING,
-    PROBLEM_JSON_QUOTES,
-    PROBLEM_JSON_ESCAPE,
+    PROBLEM_JSON_END,
     PROBLEM_JSON_REPEATED,
     PROBLEM_MEMBER,
     PROBLEM_MEMBER_IN_QUERY,
@@ -22,10 +18,14 @@ typedef enum {
     PROBLEM_COMMAND,
     PROBLEM_COMMAND_CASE,
     PROBLEM_VERSION,
+    PROBLEM_AFTER,
+    PROBLEM_WAIT,
+    PROBLEM_SEED,
     PROBLEM_BRIDGE,
     PROBLEM_BRIDGE_SIZE,
     PROBLEM_PRESET_DISABLED,
     PROBLEM_GAME_NOT_FOUND,
+    PROBLEM_GAME_ID,
     PROBLEM_ROUTE_NOT_FOUND,
     PROBLEM_METHOD,
     PROBLEM_RETRY_REQUIRED,
@@ -36,15 +36,10 @@ typedef enum {
     PROBLEM_RATE_LIMITED,
     PROBLEM_INTERNAL,
     PROBLEM_SERVER_FULL,
+    PROBLEM_TOO_MANY_WATCHERS,
     PROBLEM_STORE_UNAVAILABLE,
     PROBLEM_INPUT_ENDED,
     PROBLEM_LINE_TOO_LONG,
-    PROBLEM_JSON_END,
-    PROBLEM_GAME_ID,
-    PROBLEM_SEED,
-    PROBLEM_AFTER,
-    PROBLEM_TOO_MANY_WATCHERS,
-    PROBLEM_WAIT,
 } Problem;
 
 typedef struct {

@@ -12,19 +12,19 @@ enum { BODY_LIMIT = 4096, HEADER_LIMIT = 16 };
 
 // The headers that are kept of a request.
 typedef enum {
-    HEADER_ACCEPT_LANGUAGE,
-    HEADER_CONTENT_ENCODING,
-    HEADER_FORWARDED_FOR,
-    HEADER_FORWARDED_PREFIX,
-    HEADER_ORIGIN,
-    HEADER_REQUESTED_HEADERS,
     HEADER_ACCEPT,
     HEADER_ACCEPT_ENCODING,
-    HEADER_IF_NONE_MATCH,
-    HEADER_REQUESTED_METHOD,
+    HEADER_ACCEPT_LANGUAGE,
+    HEADER_CONTENT_ENCODING,
     HEADER_CONTENT_TYPE,
-    HEADER_HOST,
+    HEADER_FORWARDED_FOR,
+    HEADER_FORWARDED_PREFIX,
     HEADER_FORWARDED_PROTO,
+    HEADER_HOST,
+    HEADER_IF_NONE_MATCH,
+    HEADER_ORIGIN,
+    HEADER_REQUESTED_HEADERS,
+    HEADER_REQUESTED_METHOD,
     HEADER_USER_AGENT,
     HEADER_COUNT,
 } RequestHeader;
@@ -53,8 +53,7 @@ void request_add_body(Request *request, const char *data, size_t size);
 // Frees what the calls above gathered.
 void request_release(Request *request);
 // The value of the first query parameter with that name, in any letter case, or NULL.
-// It is part of `query`, and is only to be read.
-char *request_query(const Request *request, const char *name);
+const char *request_query(const Request *request, const char *name);
 
 // Decodes each %XX in place, and returns the new length. The result may have a NUL in it.
 size_t http_unescape(char *text);
@@ -103,7 +102,7 @@ typedef struct {
     int threads;
     int max_connections;
     int timeout;         // in seconds
-    int max_header_size; // in bytes; 0 is the default
+    int max_header_size; // in bytes
 } HttpConfig;
 
 typedef struct HttpServer HttpServer;

@@ -84,13 +84,13 @@ void request_add_query(Request *request, const char *name, const char *value) {
     add_query_part(request, value ? value : "");
 }
 
-char *request_query(const Request *request, const char *name) {
+const char *request_query(const Request *request, const char *name) {
     if (request->out_of_memory)
         return NULL; // A name may be without its value.
     size_t offset = 0;
     while (offset < request->query_size) {
-        char *its_name = request->query + offset;
-        char *its_value = its_name + strlen(its_name) + 1;
+        const char *its_name = request->query + offset;
+        const char *its_value = its_name + strlen(its_name) + 1;
         if (strcasecmp(its_name, name) == 0)
             return its_value;
         offset += strlen(its_name) + 1 + strlen(its_value) + 1;

@@ -19,9 +19,6 @@ enum {
     CROWDED_PAUSE_MS = 10, // between tries to make room
 };
 
-// Browsers send other programs' localhost cookies too, and a cookie takes twice its size.
-enum { DEFAULT_HEADER_SIZE = 32 * 1024 };
-
 struct HttpServer {
     Shared shared;
     int connection_limit;
@@ -153,8 +150,6 @@ HttpServer *http_start(const HttpConfig *config) {
     if (!server)
         return NULL;
     server->shared.config = *config;
-    if (config->max_header_size == 0)
-        server->shared.config.max_header_size = DEFAULT_HEADER_SIZE;
     rlim_t descriptors = raise_descriptor_limit();
     server->connection_limit = connections_within(descriptors, config);
     if (!start_workers(server)) {

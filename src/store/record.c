@@ -146,7 +146,7 @@ static bool version_is_possible(const RecordColumns *columns, BridgeStatus statu
 }
 
 static bool is_possible(const RecordColumns *columns, BridgeStatus status, int size) {
-    return is_between(columns->preset, 0, 1) &&
+    return is_between(columns->preset, 0, 1) && is_between(columns->seeded, 0, 1) &&
            is_between(columns->expires_at, 1, CLOCK_LAST_SECOND) &&
            is_between(columns->attempts, 1, INT32_MAX) &&
            steps_are_possible(columns->stepped, status, size) &&
@@ -171,7 +171,7 @@ bool record_restore(Record *record, const RecordColumns *columns) {
     record->version = (int32_t)columns->version;
     record->preset = columns->preset == 1;
     record->expires_at = columns->expires_at;
-    record->fall_count = 0;
+    record->seeded = columns->seeded == 1;
     compute_commitment(record);
-    return true;
+    return falls_parse(record, columns->falls);
 }

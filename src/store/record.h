@@ -59,10 +59,9 @@ const char *record_status(const Record *record);
 
 // A stored game's columns, less its id and salt, before anything is believed of them.
 typedef struct {
-    const char *bridge, *status;
-    int64_t preset, stepped, attempts, version, expires_at;
+    const char *bridge, *status, *falls;
+    int64_t stepped, attempts, version, expires_at, preset, seeded;
 } RecordColumns;
 
-// Completes a record that has its id and salt, with no falls recorded. False if no play could have
-// led to those columns.
+// Completes a record that has its id and salt. False if no play could have led to those columns.
 bool record_restore(Record *record, const RecordColumns *columns);

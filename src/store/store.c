@@ -111,6 +111,7 @@ Store *store_open_database(const StoreConfig *config, OpenDatabase *open_databas
     store->base.count = count_games;
     store->base.close = close_store;
     store->base.config = *config;
+    pthread_mutex_init(&store->base.secret_lock, NULL);
     if (!start_store(store, open_database)) {
         close_store(&store->base);
         return NULL;
@@ -119,8 +120,6 @@ Store *store_open_database(const StoreConfig *config, OpenDatabase *open_databas
 }
 
 Store *store_open(const StoreConfig *config) {
-    if (!store_check_location(config->location, "the store"))
-        return NULL;
     switch (store_kind(config->location)) {
     case STORE_MEMORY:
         return store_open_database(config, memory_open);

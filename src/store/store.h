@@ -13,10 +13,9 @@
 #include "record.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
-
-enum { LONGEST_WATCH_SECONDS = 25 };
 
 typedef enum {
     // If the database has to be asked twice, the game comes back under another id.
@@ -41,11 +40,15 @@ struct StoreOp {
     Record record;   // in: a new game, or only an id; out: the game as it stands
     Outcome outcome; // out
     void (*done)(StoreOp *op);
-    StoreOp *next; // these two are the store's while the operation is pending
-    int64_t queued_at;
-    int wait_seconds; // for STORE_WATCH; any but 1 to LONGEST_WATCH_SECONDS means the longest
-    // A STORE_WATCH ends its wait within half a second of this becoming true. It may be NULL.
+
+    // These are for STORE_WATCH. It also ends within half a second of `*stop_waiting` becoming
+    // true, unless that pointer is NULL.
+    int wait_seconds;
     const atomic_bool *stop_waiting;
+
+    // These are the store's while the operation is pending.
+    StoreOp *next;
+    int64_t queued_at;
 };
 
 typedef enum {
@@ -71,6 +74,7 @@ struct Store {
     char name[PATH_MAX]; // for the log: never a password
     atomic_bool failing;
     _Atomic uint64_t commits, changes, failures;
+    pthread_mutex_t secret_lock;
     uint8_t secret[SECRET_SIZE]; // for seeds and tokens; it is never logged or sent
 };
 
@@ -84,7 +88,7 @@ bool store_file_exists(const char *location);
 // Logs one line, which names `source` and shows no password, if the location cannot be right.
 bool store_check_location(const char *location, const char *source);
 
-// Logs one line and returns NULL on failure.
+// The location has passed store_check_location. Logs one line and returns NULL on failure.
 Store *store_open(const StoreConfig *config);
 
 static inline StoreProgress store_submit(Store *store, StoreOp *op) {

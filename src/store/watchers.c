@@ -104,10 +104,7 @@ static bool request_read(WatchedGame *game) {
 static int64_t deadline_of(const StoreOp *watcher) {
     if (watcher->stop_waiting && *watcher->stop_waiting)
         return watcher->queued_at;
-    int seconds = watcher->wait_seconds;
-    if (seconds < 1 || seconds > LONGEST_WATCH_SECONDS)
-        seconds = LONGEST_WATCH_SECONDS;
-    return watcher->queued_at + seconds * SECOND;
+    return watcher->queued_at + watcher->wait_seconds * SECOND;
 }
 
 // Returns the watchers that the finished read answers, and lets the others wait.

@@ -97,6 +97,7 @@ Store *__wrap_store_open(const StoreConfig *config) {
     store->base.close = close_store;
     store->base.config = *config;
     snprintf(store->base.name, sizeof store->base.name, "deferring");
+    pthread_mutex_init(&store->base.secret_lock, NULL);
     memcpy(store->base.secret, inner->secret, SECRET_SIZE);
     store->inner = inner;
     store->delay = chosen_delay();

@@ -17,6 +17,8 @@ enum { TTL = 1000, MAX_GAMES = 20 };
         usleep(500);                                                                               \
     }
 
+enum { WAIT_SECONDS = 25 };
+
 typedef struct {
     StoreOp op;
     atomic_int answers;
@@ -48,6 +50,7 @@ static Call *start(StoreVerb verb, Record game, char action) {
     Call *call = keep(calloc(1, sizeof *call));
     call->op = (StoreOp){.verb = verb, .now = now, .record = game, .done = on_done};
     call->op.turn = (Turn){.action = action, .version = game.version};
+    call->op.wait_seconds = WAIT_SECONDS;
     if (store_submit(store, &call->op) == STORE_FINISHED)
         call->answers = 1;
     return call;

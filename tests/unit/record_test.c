@@ -8,10 +8,16 @@ static bool restores(RecordColumns columns) {
     return record_restore(&(Record){0}, &columns);
 }
 
+static RecordColumns new_game_columns(void) {
+    return (RecordColumns){
+        .bridge = "UDD", .status = "playing", .falls = "", .attempts = 1, .expires_at = 1};
+}
+
 TEST(the_commitment_is_the_sha256_of_salt_colon_bridge) {
     Record record = {.salt = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}};
     char hex[2 * COMMITMENT_SIZE + 1];
-    assert_true(record_restore(&record, &(RecordColumns){"UDD", "playing", 0, 0, 1, 0, 1}));
+    RecordColumns columns = new_game_columns();
+    assert_true(record_restore(&record, &columns));
     assert_string_equal(text_from_bytes(hex, record.commitment, COMMITMENT_SIZE),
                         "aee8dba4430c2ec1649fa686a1f799a0cedf9d163d2ca8b29c9e60a2c7a896bd");
 }
@@ -128,7 +134,10 @@ TEST(every_state_that_play_reaches_restores) {
         Record record = record_preset(bridge);
         while (!bridge_game_is_over(&record.game)) {
             record_play(&record, (Turn){random_letter("UDUDRRRQ"), ANY_VERSION});
+            char falls[FALLS_TEXT_SIZE];
+            falls_format(&record, falls);
             RecordColumns columns = {
+                .falls = falls,
                 .bridge = sides,
                 .status = record_status(&record),
                 .preset = 1,
@@ -143,8 +152,10 @@ TEST(every_state_that_play_reaches_restores) {
 }
 
 TEST(an_impossible_game_does_not_restore) {
-    const RecordColumns impossible[] = {
-        // bridge, status, preset, stepped, attempts, version, expires_at
+    const struct {
+        const char *bridge, *status;
+        int64_t preset, stepped, attempts, version, expires_at;
+    } impossible[] = {
         {"UD", "playing", 0, 0, 1, 0, 1},
         {"UDX", "playing", 0, 0, 1, 0, 1},
         {"UDD", "lost", 0, 0, 1, 0, 1},
@@ -162,9 +173,24 @@ TEST(an_impossible_game_does_not_restore) {
         {"UDD", "playing", 0, 0, 1, 0, INT64_MAX},
         {"UDD", "playing", 0, 0, 1, 0, 0},
     };
-    EACH(columns, impossible)
-        if (restores(*columns))
-            fail_msg("row %td restored", columns - impossible);
+    EACH(row, impossible) {
+        RecordColumns columns = new_game_columns();
+        columns.bridge = row->bridge;
+        columns.status = row->status;
+        columns.preset = row->preset;
+        columns.stepped = row->stepped;
+        columns.attempts = row->attempts;
+        columns.version = row->version;
+        columns.expires_at = row->expires_at;
+        if (restores(columns))
+            fail_msg("row %td restored", row - impossible);
+    }
+    RecordColumns seeded_twice = new_game_columns();
+    seeded_twice.seeded = 2;
+    assert_false(restores(seeded_twice));
+    RecordColumns fell_unplayed = new_game_columns();
+    fell_unplayed.falls = "1";
+    assert_false(restores(fell_unplayed));
 }
 
 int main(void) {

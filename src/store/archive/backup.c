@@ -124,7 +124,7 @@ static bool write_and_publish(Backup *backup, const char *location) {
 }
 
 static bool back_up(Backup *backup, const char *location, const char *target) {
-    if (!archive_check_file_name(target) || !store_check_location(location, "the store"))
+    if (!archive_check_file_name(target))
         return false;
     if (store_kind(location) == STORE_MEMORY)
         return log_error(

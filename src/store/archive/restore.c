@@ -146,7 +146,7 @@ static bool check_and_restore(Restore *restore, const char *location) {
 }
 
 bool store_restore(const char *location, const char *file, bool replace) {
-    if (!archive_check_file_name(file) || !store_check_location(location, "the store"))
+    if (!archive_check_file_name(file))
         return false;
     if (store_kind(location) == STORE_MEMORY)
         return log_error(

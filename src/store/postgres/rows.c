@@ -161,19 +161,15 @@ bool pg_rows_read_game(const Statement *select, int row, Record *record) {
         .expires_at = statement_number(select, row, COLUMN_EXPIRES_AT),
         .bridge = PQgetvalue(select->result, row, COLUMN_BRIDGE),
         .preset = read_flag(select, row, COLUMN_PRESET) ? 1 : 0,
+        .seeded = read_flag(select, row, COLUMN_SEEDED) ? 1 : 0,
+        .falls = PQgetvalue(select->result, row, COLUMN_FALLS),
     };
-    *record = (Record){
-        .version = (int32_t)columns.version,
-        .expires_at = columns.expires_at,
-        .seeded = read_flag(select, row, COLUMN_SEEDED),
-    };
+    *record = (Record){.version = (int32_t)columns.version, .expires_at = columns.expires_at};
     read_id(select, row, record->id);
     const char *salt = PQgetvalue(select->result, row, COLUMN_SALT);
     if (!text_to_bytes(record->salt, SALT_SIZE, salt, strlen(salt)))
         return false;
-    if (!record_restore(record, &columns))
-        return false;
-    return falls_parse(record, PQgetvalue(select->result, row, COLUMN_FALLS));
+    return record_restore(record, &columns);
 }
 
 // Returns the draft's row for a row of the result, and adds it if it is new.

@@ -94,18 +94,15 @@ static bool read_game(sqlite3_stmt *row, Record *record) {
         .expires_at = sqlite3_column_int64(row, COLUMN_EXPIRES_AT),
         .bridge = read_text(row, COLUMN_BRIDGE),
         .preset = sqlite3_column_int64(row, COLUMN_PRESET),
+        .seeded = sqlite3_column_int64(row, COLUMN_SEEDED),
+        .falls = read_text(row, COLUMN_FALLS),
     };
-    int64_t seeded = sqlite3_column_int64(row, COLUMN_SEEDED);
-    if (seeded != 0 && seeded != 1)
-        return false;
-    *record = (Record){.seeded = seeded == 1};
+    *record = (Record){0};
     if (!read_bytes(row, COLUMN_ID, record->id, ID_SIZE))
         return false;
     if (!read_bytes(row, COLUMN_SALT, record->salt, SALT_SIZE))
         return false;
-    if (!record_restore(record, &columns))
-        return false;
-    return falls_parse(record, read_text(row, COLUMN_FALLS));
+    return record_restore(record, &columns);
 }
 
 bool sqlite_rows_prepare(const Sqlite *db, WriteStatements *statements) {
