@@ -145,7 +145,7 @@ static bool is_entry_of(const char *entry, const char *name) {
 }
 
 static bool is_expected(const char *entry) {
-    for (int i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; i < option_count; i++) {
         char name[NAME_SIZE];
         write_variable_name(&option_table[i], name);
         if (has_variable(&option_table[i]) && is_entry_of(entry, name))

@@ -3,6 +3,7 @@
 #include "common/log.h"
 #include "common/text.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -240,6 +241,9 @@ const Option option_table[] = {
         .read = read_quiet,
     },
 };
+
+const size_t option_count = COUNT_OF(option_table);
+static_assert(COUNT_OF(option_table) <= MOST_OPTIONS, "MOST_OPTIONS has room for every option");
 
 // Returns a copy that lasts as long as the options, or logs one line and returns NULL.
 static char *keep_copy(Options *options, const char *text) {

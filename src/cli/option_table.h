@@ -14,9 +14,10 @@ typedef struct {
     bool (*read)(const Setting *setting, Options *options);
 } Option;
 
-enum { OPTION_COUNT = 20 };
+enum { MOST_OPTIONS = 64 };
 
-extern const Option option_table[OPTION_COUNT];
+extern const Option option_table[];
+extern const size_t option_count;
 
 // Reads `written` into the options, or logs one line that names `source`.
 bool option_set(Options *options, const Option *option, const char *source, const char *written);

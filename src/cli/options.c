@@ -33,7 +33,7 @@ static const CommandInfo commands[] = {
 // The words after the program's name, as they are being read.
 typedef struct {
     char **next;
-    bool is_given[OPTION_COUNT];
+    bool is_given[MOST_OPTIONS];
 } CommandLine;
 
 static char *take_word(CommandLine *line) {
@@ -59,7 +59,7 @@ static const Option *find_option(Command command, const char *word) {
         return NULL;
     const char *flag = word + 2;
     size_t length = strcspn(flag, "=");
-    for (int i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; i < option_count; i++) {
         const Option *option = &option_table[i];
         bool has_name = strlen(option->flag) == length && strncmp(flag, option->flag, length) == 0;
         if (has_name && option->commands[command])
@@ -107,7 +107,7 @@ static bool read_words(Options *options, CommandLine *line) {
 }
 
 static bool read_environment(Options *options, const CommandLine *line) {
-    for (int i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; i < option_count; i++) {
         const Option *option = &option_table[i];
         if (line->is_given[i] || !option->commands[options->command])
             continue;
@@ -205,7 +205,7 @@ void options_print_help(FILE *out) {
           out);
     for (Command command = 0; command < COUNT_OF(commands); command++) {
         fprintf(out, "\n%s: %s\n", commands[command].name, commands[command].summary);
-        for (int i = 0; i < OPTION_COUNT; i++) {
+        for (size_t i = 0; i < option_count; i++) {
             if (option_table[i].commands[command])
                 print_option(out, &option_table[i]);
         }

@@ -1,7 +1,14 @@
 // The stores in tests/data, which every release must open.
 import assert from "node:assert/strict";
 import { copyFileSync, readFileSync } from "node:fs";
-import { output, scratch } from "./tools.js";
+import { output, scratch, times } from "./tools.js";
+
+// This comes from the source, so a new format fails the tests until tests/data has its stores.
+export const LATEST_FORMAT = Number(
+  readFileSync("src/store/format.h", "utf8").match(/FORMAT_VERSION = (\d+)/)[1],
+);
+export const FORMATS = times(LATEST_FORMAT, (index) => index + 1);
+export const UNKNOWN_FORMAT = LATEST_FORMAT + 1;
 
 const read = (version) => JSON.parse(readFileSync(`tests/data/version-${version}.json`, "utf8"));
 

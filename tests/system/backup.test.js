@@ -12,7 +12,7 @@ import {
   storeOf,
   tampered,
 } from "../support/archives.js";
-import { fixtureFile } from "../support/fixtures.js";
+import { FORMATS, fixtureFile, UNKNOWN_FORMAT } from "../support/fixtures.js";
 import { Players } from "../support/players.js";
 import { launchGame, startServer } from "../support/server.js";
 import { launch, scratch, seeded, until } from "../support/tools.js";
@@ -99,7 +99,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   });
 }
 
-for (const version of [1, 2]) {
+for (const version of FORMATS) {
   test(`spoiled games of format ${version} are left out, counted even if quiet, and exit 3`, async () => {
     const store = fixtureFile(version);
     const copy = `${scratch()}/copy.db`;
@@ -118,7 +118,7 @@ test("a copy that would be refused fails the backup", async () => {
   for (const [statement, cause] of [
     ["DELETE FROM secret", /lost its secret/],
     ["UPDATE games SET id = zeroblob(16)", /two games have one id/],
-    ["PRAGMA user_version = 3", /format version 3/],
+    [`PRAGMA user_version = ${UNKNOWN_FORMAT}`, RegExp(`format version ${UNKNOWN_FORMAT}`)],
   ]) {
     const store = fixtureFile(2);
     const cwd = scratch();

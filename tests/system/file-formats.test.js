@@ -2,11 +2,17 @@
 // Needs: sqlite3 strace
 import assert from "node:assert/strict";
 import test from "node:test";
-import { assertFixtureIsWhole, fixtureFile, fixtureGames } from "../support/fixtures.js";
+import {
+  assertFixtureIsWhole,
+  FORMATS,
+  fixtureFile,
+  fixtureGames,
+  LATEST_FORMAT,
+} from "../support/fixtures.js";
 import { GAME, launchServer, startServer } from "../support/server.js";
 import { childrenOf, output, scratch, until } from "../support/tools.js";
 
-for (const version of [1, 2]) {
+for (const version of FORMATS) {
   test(`a version ${version} file opens whole, and again after that`, async () => {
     const file = fixtureFile(version);
     for (let starts = 2; starts > 0; starts--) {
@@ -20,9 +26,9 @@ for (const version of [1, 2]) {
 test("a new file and an upgraded one have the released schema", async () => {
   const dump = (file) =>
     output("sqlite3", [file, ".schema", "PRAGMA application_id", "PRAGMA user_version"]);
-  for (const file of [`${scratch()}/games.db`, fixtureFile(1)]) {
+  for (const file of [`${scratch()}/games.db`, ...FORMATS.map(fixtureFile)]) {
     await (await startServer(file)).stop();
-    assert.equal(dump(file), dump(fixtureFile(2)));
+    assert.equal(dump(file), dump(fixtureFile(LATEST_FORMAT)));
   }
 });
 
@@ -33,6 +39,12 @@ test("an old game lists its falls only if none was missed", async () => {
   assert.equal((await server.play(fallen, "RD".repeat(30))).falls, undefined);
   await server.stop();
 });
+
+function shapeOf(file) {
+  const versionColumnsAndTables = `SELECT (SELECT * FROM pragma_user_version), count(*),
+    (SELECT count(*) FROM sqlite_schema) FROM pragma_table_info('games')`;
+  return output("sqlite3", [file, versionColumnsAndTables]);
+}
 
 for (const journal of ["DELETE", "WAL"]) {
   test(`an upgrade killed at any write leaves one format or the other (${journal})`, async () => {
@@ -55,15 +67,13 @@ for (const journal of ["DELETE", "WAL"]) {
         await traced.wait();
         const copy = scratch();
         output("sh", ["-c", `cp ${file}* ${copy}`]);
-        const shape = `SELECT (SELECT * FROM pragma_user_version), count(*),
-          (SELECT count(*) FROM sqlite_schema) FROM pragma_table_info('games')`;
-        if (killed) formats.add(output("sqlite3", [`${copy}/games.db`, shape]));
+        if (killed) formats.add(shapeOf(`${copy}/games.db`));
         const server = await startServer(file);
         await assertFixtureIsWhole(server, 1);
         await server.stop();
       }
     }
-    assert.deepEqual([...formats].sort(), ["1|10|1", "2|12|2"]);
+    assert.deepEqual(formats, new Set([1, LATEST_FORMAT].map(fixtureFile).map(shapeOf)));
   });
 }
 

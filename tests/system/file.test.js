@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import { dirname, relative } from "node:path";
 import test from "node:test";
 import { command } from "../support/archives.js";
-import { fixtureFile } from "../support/fixtures.js";
+import { fixtureFile, UNKNOWN_FORMAT } from "../support/fixtures.js";
 import { GAME, launchServer, refusal, startServer, whenReady } from "../support/server.js";
 import { output, scratch, sleep, times, until } from "../support/tools.js";
 
@@ -90,7 +90,7 @@ test("a --max-games below the number stored drops none", async () => {
 });
 
 for (const [statement, cause, version = 1] of [
-  ["PRAGMA user_version = 3", /format version 3/],
+  [`PRAGMA user_version = ${UNKNOWN_FORMAT}`, RegExp(`format version ${UNKNOWN_FORMAT}`)],
   ["PRAGMA application_id = 7", /not a bridge-game database/],
   ["DROP TABLE games", /no such table/],
   ["UPDATE games SET stepped = 21 WHERE serial = 2", /impossible game, with serial 2/],
@@ -125,9 +125,9 @@ test("a newer version that is still in a crash's log is refused untouched", asyn
   const file = newFile();
   const server = await startServer(file);
   await server.create();
-  sql(file, "PRAGMA user_version = 3");
+  sql(file, `PRAGMA user_version = ${UNKNOWN_FORMAT}`);
   await server.process.kill("SIGKILL");
-  await assertRefusedUntouched(file, /format version 3/);
+  await assertRefusedUntouched(file, RegExp(`format version ${UNKNOWN_FORMAT}`));
 });
 
 /** Returns a store that a crash has left with a game in its -wal file, and whose file is now away. */

@@ -5,7 +5,13 @@ import assert from "node:assert/strict";
 import { copyFileSync, readdirSync } from "node:fs";
 import test from "node:test";
 import { command, manualBlock, runAsPrinted, sqlite, storeOf } from "../support/archives.js";
-import { assertFixtureIsWhole, fixtureDatabase, fixtureFile } from "../support/fixtures.js";
+import {
+  assertFixtureIsWhole,
+  FORMATS,
+  fixtureDatabase,
+  fixtureFile,
+  UNKNOWN_FORMAT,
+} from "../support/fixtures.js";
 import { Players } from "../support/players.js";
 import { Cluster, PASSWORD } from "../support/postgres.js";
 import { launchGame, refusal, startServer } from "../support/server.js";
@@ -22,7 +28,7 @@ async function assertHoldsFixture(store, version) {
   await server.stop();
 }
 
-for (const version of [1, 2]) {
+for (const version of FORMATS) {
   test(`the manual's lines move format ${version} to PostgreSQL and back`, async () => {
     const cwd = scratch();
     const BRIDGE_STORE = cluster.createDatabase();
@@ -96,8 +102,11 @@ test("a database with games needs --replace, and one of a newer format is refuse
   const url = fixtureDatabase(cluster, 1);
   const args = ["restore", "--store", url, fixtureFile(2)];
   assert.match(await command(1, args), /has 7 games; .*--replace/);
-  cluster.sql("UPDATE bridge_format SET version = 3", url);
-  assert.match(await command(1, [...args, "--replace"]), /format version 3/);
+  cluster.sql(`UPDATE bridge_format SET version = ${UNKNOWN_FORMAT}`, url);
+  assert.match(
+    await command(1, [...args, "--replace"]),
+    RegExp(`format version ${UNKNOWN_FORMAT}`),
+  );
   assert.equal(countGames(url), "7");
   cluster.sql("UPDATE bridge_format SET version = 1", url);
   await command(0, [...args, "--replace"]);

@@ -2,7 +2,13 @@
 // Needs: pg_ctl
 import assert from "node:assert/strict";
 import test from "node:test";
-import { assertFixtureIsWhole, fixtureDatabase, fixtureGames } from "../support/fixtures.js";
+import {
+  assertFixtureIsWhole,
+  FORMATS,
+  fixtureDatabase,
+  fixtureGames,
+  LATEST_FORMAT,
+} from "../support/fixtures.js";
 import { Cluster, PASSWORD } from "../support/postgres.js";
 import { launchServer, refusal, startServer } from "../support/server.js";
 import { output, times, until } from "../support/tools.js";
@@ -10,7 +16,7 @@ import { output, times, until } from "../support/tools.js";
 const cluster = await Cluster.create();
 const psql = (url, input) => output("psql", [url, "-XAtqv", "ON_ERROR_STOP=1"], { input });
 
-for (const version of [1, 2]) {
+for (const version of FORMATS) {
   test(`version ${version} opens whole on three servers that start at once`, async () => {
     const url = fixtureDatabase(cluster, version);
     const servers = await Promise.all(times(3, () => startServer(url)));
@@ -31,7 +37,7 @@ const SECRET_DEFAULT = `ALTER TABLE bridge_format ALTER secret SET DEFAULT encod
 test("a new database and an upgraded one have the released schema", async () => {
   // Each dump has a random key of its own on its \restrict lines.
   const dump = (url) => output("pg_dump", ["--schema-only", url]).replace(/^\\.*/gm, "");
-  const released = fixtureDatabase(cluster, 2);
+  const released = fixtureDatabase(cluster, LATEST_FORMAT);
   psql(released, SECRET_DEFAULT);
   for (const url of [cluster.createDatabase(), fixtureDatabase(cluster, 1)]) {
     await (await startServer(url)).stop();

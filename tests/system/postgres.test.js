@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { command } from "../support/archives.js";
 import { assertRecovers } from "../support/faults.js";
+import { UNKNOWN_FORMAT } from "../support/fixtures.js";
 import { Cluster, PASSWORD, startPgbouncer, urlOf } from "../support/postgres.js";
 import { launchServer, refusal, startServer, whenReady } from "../support/server.js";
 import { freePort, scratch, sleep, times, until } from "../support/tools.js";
@@ -25,8 +26,8 @@ test("servers that start together make one schema, and share their games", async
 });
 
 test("a newer format is refused", async () => {
-  cluster.sql("UPDATE bridge_format SET version = 3");
-  assert.match(await refusal(url), /format version 3/);
+  cluster.sql(`UPDATE bridge_format SET version = ${UNKNOWN_FORMAT}`);
+  assert.match(await refusal(url), RegExp(`format version ${UNKNOWN_FORMAT}`));
   cluster.sql("UPDATE bridge_format SET version = 2");
 });
 

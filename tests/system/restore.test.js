@@ -12,7 +12,7 @@ import {
   storeOf,
   tampered,
 } from "../support/archives.js";
-import { assertFixtureIsWhole, fixtureFile } from "../support/fixtures.js";
+import { assertFixtureIsWhole, FORMATS, fixtureFile, UNKNOWN_FORMAT } from "../support/fixtures.js";
 import {
   Client,
   GAME,
@@ -35,7 +35,7 @@ async function crashedStore() {
   return { file, game };
 }
 
-for (const version of [1, 2]) {
+for (const version of FORMATS) {
   test(`a file of format ${version} comes through whole, and is only read`, async () => {
     const file = fixtureFile(version);
     const store = `${scratch()}/games.db`;
@@ -97,7 +97,7 @@ test("a file that cannot be served is refused before anything changes", async ()
   const before = contentsOf(dirname(store));
   const spoil = (statement) => (file) => sqlite(file, statement);
   for (const [harm, cause] of [
-    [spoil("PRAGMA user_version = 3"), /format version 3/],
+    [spoil(`PRAGMA user_version = ${UNKNOWN_FORMAT}`), RegExp(`format version ${UNKNOWN_FORMAT}`)],
     [spoil("UPDATE games SET stepped = 21 WHERE serial = 2"), /impossible game/],
     [spoil("UPDATE games SET id = zeroblob(16)"), /two games have one id/],
     [spoil("DELETE FROM secret"), /lost its secret/],

@@ -6,7 +6,8 @@
 
 typedef struct {
     int64_t games;
-    int64_t expired; // those of them that have expired
+    int64_t expired;  // those of them that have expired
+    int64_t left_out; // others, which no play could have led to
 } GameCounts;
 
 void archive_count_game(GameCounts *counts, const Record *record);

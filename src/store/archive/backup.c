@@ -19,7 +19,6 @@ typedef struct {
     Partial partial;
     char store_name[PATH_MAX];
     GameCounts counts;
-    int64_t left_out;
 } Backup;
 
 static bool back_up_file(Backup *backup, const char *location) {
@@ -34,7 +33,7 @@ static bool back_up_file(Backup *backup, const char *location) {
     // A server may be waiting to start on the source.
     source_close(&source);
     if (succeeded)
-        succeeded = check_copy(&source, path, &backup->counts, &backup->left_out);
+        succeeded = check_copy(&source, path, &backup->counts, sqlite_rows_delete);
     return succeeded;
 }
 
@@ -106,7 +105,7 @@ static bool back_up_postgres(Backup *backup, const char *url) {
     if (succeeded)
         succeeded = check_new_file(backup, &export);
     snprintf(backup->store_name, sizeof backup->store_name, "%s", export.name);
-    backup->left_out = export.impossible;
+    backup->counts.left_out = export.impossible;
     return succeeded;
 }
 
@@ -144,10 +143,10 @@ BackupResult store_backup(const char *location, const char *target, bool is_quie
         return BACKUP_FAILED;
     if (!is_quiet)
         archive_report("backed up", backup.counts, backup.store_name, target);
-    if (backup.left_out == 0)
+    if (backup.counts.left_out == 0)
         return BACKUP_WHOLE;
     log_error("the backup %s has left out %lld of the stored games, because no play could have "
               "led to them; it has all the others",
-              target, (long long)backup.left_out);
+              target, (long long)backup.counts.left_out);
     return BACKUP_INCOMPLETE;
 }

@@ -48,7 +48,7 @@ static bool check_ids_differ(Census *census) {
 
 // `rows` is the number of rows that the file has.
 static bool check_games(const Sqlite *db, int version, int64_t rows, GameCounts *counts,
-                        int64_t *left_out) {
+                        OnImpossible *on_impossible) {
     Census census = {
         .db = db,
         .counts = counts,
@@ -59,11 +59,9 @@ static bool check_games(const Sqlite *db, int version, int64_t rows, GameCounts 
     census.ids = log_allocate((census.id_limit + 1) * ID_SIZE);
     if (!census.ids)
         return false;
-    bool is_good;
-    if (left_out)
-        is_good = sqlite_rows_keep_possible(db, version, note_game, &census, left_out);
-    else
-        is_good = sqlite_rows_read_all(db, version, note_game, &census);
+    GameReader reader = {.take = note_game, .context = &census, .on_impossible = on_impossible};
+    bool is_good = sqlite_rows_read_all(db, version, &reader);
+    counts->left_out = rows - (int64_t)census.id_count;
     progress_end(&census.progress);
     if (is_good)
         is_good = check_ids_differ(&census);
@@ -72,11 +70,11 @@ static bool check_games(const Sqlite *db, int version, int64_t rows, GameCounts 
 }
 
 bool check_source_games(const Source *source, GameCounts *counts) {
-    return check_games(&source->db, source->version, source->rows, counts, NULL);
+    return check_games(&source->db, source->version, source->rows, counts, sqlite_rows_refuse);
 }
 
 static bool check_open_copy(const Source *source, const Sqlite *copy, GameCounts *counts,
-                            int64_t *left_out) {
+                            OnImpossible *on_impossible) {
     uint8_t secret[SECRET_SIZE];
     if (source->version >= FIRST_FORMAT_WITH_SECRET && !sqlite_schema_require_secret(copy, secret))
         return false;
@@ -87,15 +85,21 @@ static bool check_open_copy(const Source *source, const Sqlite *copy, GameCounts
     if (!source->is_served && rows != source->rows)
         return log_error("the store %s is damaged: its copy has %lld of its %lld games", copy->name,
                          (long long)rows, (long long)source->rows);
-    return check_games(copy, source->version, rows, counts, left_out);
+    // One transaction serves for all the games that may be deleted.
+    if (!query_execute(copy, "BEGIN"))
+        return false;
+    if (!check_games(copy, source->version, rows, counts, on_impossible))
+        return false;
+    return query_execute(copy, "COMMIT");
 }
 
 // A fault in the copy is the source's, so messages name the source.
-bool check_copy(const Source *source, const char *path, GameCounts *counts, int64_t *left_out) {
+bool check_copy(const Source *source, const char *path, GameCounts *counts,
+                OnImpossible *on_impossible) {
     Sqlite copy = {.name = source->db.name, .purpose = "copy the store"};
     bool is_good = query_open(&copy, path, SQLITE_OPEN_READWRITE);
     if (is_good)
-        is_good = check_open_copy(source, &copy, counts, left_out);
+        is_good = check_open_copy(source, &copy, counts, on_impossible);
     query_close(&copy);
     return is_good;
 }

@@ -9,7 +9,7 @@
 // Checks the source's own games. An impossible one is refused.
 bool check_source_games(const Source *source, GameCounts *counts);
 
-// Checks that the file which source_copy has made has the secret and all the games. An impossible
-// game is deleted from it and counted in `left_out` or, if that is NULL, refused. The source may
+// Checks that the file which source_copy has made has the secret and all the games. The source may
 // have been closed.
-bool check_copy(const Source *source, const char *path, GameCounts *counts, int64_t *left_out);
+bool check_copy(const Source *source, const char *path, GameCounts *counts,
+                OnImpossible *on_impossible);

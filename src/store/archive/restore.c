@@ -86,7 +86,9 @@ static bool upload_games(const Restore *restore, PgImport *import) {
     const Source *source = &restore->source;
     Upload upload = {.import = import,
                      .progress = progress_start("copying", restore->counts.games)};
-    bool uploaded = sqlite_rows_read_all(&source->db, source->version, upload_game, &upload);
+    GameReader reader = {
+        .take = upload_game, .context = &upload, .on_impossible = sqlite_rows_refuse};
+    bool uploaded = sqlite_rows_read_all(&source->db, source->version, &reader);
     if (uploaded)
         uploaded = pg_import_commit(import, restore->counts.games);
     progress_end(&upload.progress);

@@ -117,7 +117,7 @@ static bool write_and_swap(const Target *target, Source *source, Partial *partia
     flock(partial->descriptor, LOCK_EX | LOCK_NB);
     if (!source_copy(source, partial->path))
         return false;
-    if (!check_copy(source, partial->path, counts, NULL))
+    if (!check_copy(source, partial->path, counts, sqlite_rows_refuse))
         return false;
     if (!give_to_owner(target, partial->descriptor))
         return false;

@@ -6,7 +6,6 @@
 #include "statement.h"
 
 // These are SQLSTATE codes.
-#define PG_DIVISION_BY_ZERO "22012"
 #define PG_NOT_ALLOWED "42501"
 #define PG_LOCK_TIMED_OUT "55P03"
 

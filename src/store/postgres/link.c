@@ -14,18 +14,22 @@
 
 static const char begin_sql[] = "BEGIN ISOLATION LEVEL READ COMMITTED";
 
-// A transaction that locks or writes rows starts with this, whatever the role's defaults are. Each
-// setting ends with its transaction, which is what PgBouncer's transaction mode asks for.
+// A commit may wait for a standby. Such a backend does not notice that we have gone, and cancelling
+// it would make its unreplicated commit visible. So a transaction that locks or writes rows takes
+// one of its link's two advisory locks, and fails at once while an abandoned one still has it.
 //
-// Its commit may wait for a standby. Such a backend does not notice that we have gone, and
-// cancelling it would make its unreplicated commit visible. So the transaction takes one of its
-// link's two advisory locks, and fails at once, by a division by zero, while an abandoned one still
-// has it.
+// The whole transaction is sent before any result is read, so only an error can stop its writes.
+// Plain SQL has no statement that raises one, and a division by zero stands in for that.
+#define TAKE_LOCK_OR_FAIL "1 / CASE WHEN pg_try_advisory_xact_lock($1) THEN 1 ELSE 0 END"
+#define LOCK_WAS_NOT_FREE "22012" // the SQLSTATE of that division
+
+// Such a transaction starts with this, whatever the role's defaults are. Each setting ends with its
+// transaction, which is what PgBouncer's transaction mode asks for.
 //
 // A plain read needs only the timeout, which soon ends it if it is abandoned. A link thus holds at
 // most four backends.
 static const char guard_sql[] =
-    "SELECT 1 / pg_try_advisory_xact_lock($1)::integer,"
+    "SELECT " TAKE_LOCK_OR_FAIL ","
     "       set_config('statement_timeout', $2, true),"
     "       set_config('client_min_messages', 'warning', true),"
     "       set_config('synchronous_commit',"
@@ -113,7 +117,7 @@ static bool send_transaction(Link *link, const Transaction *transaction) {
 static bool receive_guard(PgConnection *connection, int64_t deadline) {
     if (pg_receive(connection, deadline, NULL))
         return true;
-    if (pg_failed_with(connection, PG_DIVISION_BY_ZERO))
+    if (pg_failed_with(connection, LOCK_WAS_NOT_FREE))
         return pg_fail(connection, "earlier transactions are still stuck in the database");
     return false;
 }

@@ -11,6 +11,7 @@
 
 #include "common/text.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -32,7 +33,7 @@ static const char load_sql[] =
     "  FROM bridge_games"
     " WHERE id = ANY ($1)";
 
-static const char *const declare_cursor_sql[FORMAT_VERSION + 1] = {
+static const char *const declare_cursor_sql[] = {
     [1] = "DECLARE games NO SCROLL CURSOR FOR"
           " SELECT id, status, stepped, attempts, version, expires_at, salt, bridge, preset, "
           "false, ''"
@@ -43,6 +44,7 @@ static const char *const declare_cursor_sql[FORMAT_VERSION + 1] = {
         "        falls"
         "   FROM bridge_games",
 };
+static_assert(COUNT_OF(declare_cursor_sql) == FORMAT_VERSION + 1, "each format has its SELECT");
 
 static const char insert_sql[] =
     "INSERT INTO bridge_games"

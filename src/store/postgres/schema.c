@@ -5,6 +5,7 @@
 #include "common/log.h"
 #include "common/text.h"
 
+#include <assert.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,7 +16,7 @@ enum { NO_TABLES = 0, NO_VERSION = -1, ONE_TABLE_LOST = -2 };
 
 // Each migration leads to the version at its index, and is never edited once it is released. A new
 // database goes through all of them.
-static const char *const migrations[FORMAT_VERSION + 1] = {
+static const char *const migrations[] = {
     [1] = "CREATE TABLE bridge_format (version integer NOT NULL);"
           " INSERT INTO bridge_format VALUES (1);"
           " CREATE TABLE bridge_games ("
@@ -45,6 +46,7 @@ static const char *const migrations[FORMAT_VERSION + 1] = {
           " UPDATE bridge_format SET version = 2;"
           " ALTER TABLE bridge_format REPLICA IDENTITY DEFAULT;",
 };
+static_assert(COUNT_OF(migrations) == FORMAT_VERSION + 1, "each format has its migration");
 
 // Servers that start together would collide even with IF NOT EXISTS, so they take turns. The lock's
 // key spells "BRDG".

@@ -173,7 +173,9 @@ static bool load_games(File *file, int64_t max_games) {
     int64_t capacity = stored > max_games ? stored : max_games;
     if (!memory_init(&file->memory, (uint32_t)capacity))
         return false;
-    return sqlite_rows_read_all(&file->db, FORMAT_VERSION, add_to_table, file);
+    GameReader reader = {
+        .take = add_to_table, .context = file, .on_impossible = sqlite_rows_refuse};
+    return sqlite_rows_read_all(&file->db, FORMAT_VERSION, &reader);
 }
 
 static bool prepare_statements(File *file) {

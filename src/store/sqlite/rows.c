@@ -3,14 +3,16 @@
 #include "../format.h"
 
 #include "common/log.h"
+#include "common/text.h"
 
+#include <assert.h>
 #include <string.h>
 
-// A game's columns are in the order of the Column enum, as results and as parameters. The serial
-// comes after them.
-enum { COLUMN_SERIAL = COLUMN_COUNT };
+// A game's columns are in the order of the Column enum. Among a SELECT's results, the serial comes
+// after them. Among the parameters it is ?1, and they start at ?2, so a new column moves no other.
+enum { COLUMN_SERIAL = COLUMN_COUNT, SERIAL_PARAMETER = 1 };
 
-static const char *const select_sql[FORMAT_VERSION + 1] = {
+static const char *const select_sql[] = {
     [1] = "SELECT id, status, stepped, attempts, version, expires_at, salt, bridge, preset,"
           "       0, '', serial"
           "  FROM games",
@@ -18,18 +20,20 @@ static const char *const select_sql[FORMAT_VERSION + 1] = {
           "       seeded, falls, serial"
           "  FROM games",
 };
+static_assert(COUNT_OF(select_sql) == FORMAT_VERSION + 1, "each format has its SELECT");
 
-static const char insert_sql[] = "INSERT INTO games"
-                                 "       (id, status, stepped, attempts, version, expires_at, "
-                                 "salt, bridge, preset, seeded, falls)"
-                                 " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)";
+static const char insert_sql[] =
+    "INSERT INTO games"
+    "       (id, status, stepped, attempts, version, expires_at, salt, bridge, preset,"
+    "        seeded, falls)"
+    " VALUES (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)";
 
 static const char update_sql[] =
     "UPDATE games"
-    "   SET status = ?2, stepped = ?3, attempts = ?4, version = ?5, expires_at = ?6, falls = ?11"
-    " WHERE id = ?1 AND serial = ?12";
+    "   SET status = ?3, stepped = ?4, attempts = ?5, version = ?6, expires_at = ?7, falls = ?12"
+    " WHERE serial = ?1 AND id = ?2";
 
-static const char delete_sql[] = "DELETE FROM games WHERE id = ?1 AND serial = ?12";
+static const char delete_sql[] = "DELETE FROM games WHERE serial = ?1 AND id = ?2";
 
 // An empty transaction commits even while writes fail, and a tiny one fits a nearly full disk.
 static const char probe_sql[] =
@@ -45,9 +49,8 @@ typedef struct {
     char falls[FALLS_TEXT_SIZE];
 } BoundTexts;
 
-// SQLite numbers its parameters from 1.
-static int parameter(int column) {
-    return column + 1;
+static int parameter(Column column) {
+    return SERIAL_PARAMETER + 1 + (int)column;
 }
 
 static void bind_game(sqlite3_stmt *statement, const Record *record, BoundTexts *texts) {
@@ -124,7 +127,7 @@ bool sqlite_rows_write(const WriteStatements *statements, Row *row) {
     BoundTexts texts;
     bind_game(statement, &row->record, &texts);
     if (row->write != WRITE_INSERT)
-        sqlite3_bind_int64(statement, parameter(COLUMN_SERIAL), row->serial);
+        sqlite3_bind_int64(statement, SERIAL_PARAMETER, row->serial);
     sqlite3_step(statement);
     if (sqlite3_reset(statement) != SQLITE_OK)
         return false;
@@ -146,30 +149,25 @@ bool sqlite_rows_refuse(const Sqlite *db, int64_t serial) {
                      (long long)serial);
 }
 
-static bool delete_by_serial(const Sqlite *db, int64_t serial) {
+bool sqlite_rows_delete(const Sqlite *db, int64_t serial) {
     char sql[80];
     sqlite3_snprintf(sizeof sql, sql, "DELETE FROM games WHERE serial = %lld", (long long)serial);
     return query_execute(db, sql);
 }
 
-// An impossible game is refused if `deleted` is NULL. SQLite allows a SELECT's current row to be
-// deleted.
-static bool take_each_row(const Sqlite *db, sqlite3_stmt *select, TakeGame *take, void *context,
-                          int64_t *deleted) {
+// SQLite allows a SELECT's current row to be deleted.
+static bool take_each_row(const Sqlite *db, sqlite3_stmt *select, const GameReader *reader) {
     int step = sqlite3_step(select);
     while (step == SQLITE_ROW) {
         Record record;
         int64_t serial = sqlite3_column_int64(select, COLUMN_SERIAL);
-        if (read_game(select, &record)) {
-            if (!take(context, &record, serial))
-                return false;
-        } else if (deleted) {
-            if (!delete_by_serial(db, serial))
-                return false;
-            *deleted += 1;
-        } else {
-            return sqlite_rows_refuse(db, serial);
-        }
+        bool may_go_on;
+        if (read_game(select, &record))
+            may_go_on = reader->take(reader->context, &record, serial);
+        else
+            may_go_on = reader->on_impossible(db, serial);
+        if (!may_go_on)
+            return false;
         step = sqlite3_step(select);
     }
     if (step != SQLITE_DONE)
@@ -177,24 +175,11 @@ static bool take_each_row(const Sqlite *db, sqlite3_stmt *select, TakeGame *take
     return true;
 }
 
-bool sqlite_rows_read_all(const Sqlite *db, int version, TakeGame *take, void *context) {
+bool sqlite_rows_read_all(const Sqlite *db, int version, const GameReader *reader) {
     sqlite3_stmt *select;
     if (!query_prepare(db, select_sql[version], &select))
         return false;
-    bool took_all = take_each_row(db, select, take, context, NULL);
+    bool took_all = take_each_row(db, select, reader);
     sqlite3_finalize(select);
     return took_all;
-}
-
-// Closing the handle frees the statement.
-bool sqlite_rows_keep_possible(const Sqlite *db, int version, TakeGame *take, void *context,
-                               int64_t *deleted) {
-    sqlite3_stmt *select;
-    if (!query_execute(db, "BEGIN"))
-        return false;
-    if (!query_prepare(db, select_sql[version], &select))
-        return false;
-    if (!take_each_row(db, select, take, context, deleted))
-        return false;
-    return query_execute(db, "COMMIT");
 }

@@ -20,14 +20,19 @@ bool sqlite_rows_write(const WriteStatements *statements, Row *row);
 // Really writes, to no lasting effect.
 bool sqlite_rows_probe(const Sqlite *db);
 
-// It returns false to stop, after it has logged one line.
-typedef bool TakeGame(void *context, const Record *record, int64_t serial);
+// What to do with a row that no play could have led to. It returns false to stop, after it has
+// logged one line.
+typedef bool OnImpossible(const Sqlite *db, int64_t serial);
 
-// Gives `take` each game of a file in that format. Logs one line and returns false on a failure or
-// an impossible game.
-bool sqlite_rows_read_all(const Sqlite *db, int version, TakeGame *take, void *context);
-// This does the same, but deletes each impossible game, and adds their number to `*deleted`.
-bool sqlite_rows_keep_possible(const Sqlite *db, int version, TakeGame *take, void *context,
-                               int64_t *deleted);
-// Logs that the game with that serial is impossible, and returns false.
-bool sqlite_rows_refuse(const Sqlite *db, int64_t serial);
+OnImpossible sqlite_rows_refuse;
+OnImpossible sqlite_rows_delete;
+
+typedef struct {
+    // This too returns false to stop, after it has logged one line.
+    bool (*take)(void *context, const Record *record, int64_t serial);
+    void *context;
+    OnImpossible *on_impossible;
+} GameReader;
+
+// Gives the reader each game of a file in that format. Logs one line and returns false on failure.
+bool sqlite_rows_read_all(const Sqlite *db, int version, const GameReader *reader);

@@ -1,12 +1,14 @@
 #include "schema.h"
 
 #include "common/log.h"
+#include "common/text.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Each migration leads to the version at its index, and is never edited once it is released. A new
 // file goes through all of them.
-static const char *const migrations[FORMAT_VERSION + 1] = {
+static const char *const migrations[] = {
     // The id spells "BRDG". Rows are keyed by a serial number that the hash table remembers, and
     // nothing else is indexed. Games in play are then on neighbouring pages, where a random key
     // would dirty a page for each.
@@ -30,6 +32,7 @@ static const char *const migrations[FORMAT_VERSION + 1] = {
           "CREATE TABLE secret (secret BLOB NOT NULL) STRICT;"
           "PRAGMA user_version = 2;",
 };
+static_assert(COUNT_OF(migrations) == FORMAT_VERSION + 1, "each format has its migration");
 
 static bool check_integrity(const Sqlite *db) {
     // pragma_quick_check(1) is no use, because from 3.46 SQLite takes the 1 for a table's name.
