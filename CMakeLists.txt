@@ -53,7 +53,9 @@ if(NOT ESBUILD)
                       "sudo apt-get install esbuild")
 endif()
 find_files(assets web/assets/*.png web/assets/*.svg web/assets/*.webmanifest)
-find_files(page_sources web/*.html web/*.js web/*.css)
+# A page can import a file of any name. These leave out only hidden files, and names that make misreads.
+glob_files(page_sources web/*)
+list(FILTER page_sources EXCLUDE REGEX "/[.]|[:#]")
 add_custom_command(OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} "-DASSETS=${assets}" "-DESBUILD=${ESBUILD}" "-DREADABLE=$<CONFIG:Debug>"
           "-DFOLDER=${PROJECT_BINARY_DIR}" -P cmake/embed.cmake

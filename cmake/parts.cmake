@@ -1,18 +1,24 @@
-# find_files(VARIABLE PATTERN...)
+# glob_files(VARIABLE PATTERN...)
 #
 # Lists the project's files that match, by their paths from its root. CMake would take a bracket in the
 # root's own path for a part of the pattern, so each such character is put in brackets of its own.
-#
-# Our names have only small letters, digits, - and _ before their ending. That leaves out what systems
-# and editors drop into a tree, such as ._main.c, .#main.c, "main (1).c" and main.orig.c.
-function(find_files variable)
+function(glob_files variable)
   string(REGEX REPLACE "([][*?])" "[\\1]" root "${PROJECT_SOURCE_DIR}")
   set(all "")
   foreach(pattern IN LISTS ARGN)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${root}/${pattern}")
     list(APPEND all ${found})
   endforeach()
-  list(FILTER all INCLUDE REGEX "^([a-z0-9_-]+/)+[a-z0-9_-]+([.]test)?[.][a-z]+$")
+  set(${variable} ${all} PARENT_SCOPE)
+endfunction()
+
+# find_files(VARIABLE PATTERN...)
+#
+# This lists only names that have nothing but letters, digits, - and _ before their ending. That leaves
+# out what systems and editors drop into a tree, such as ._main.c, .#main.c, "main (1).c" and main.orig.c.
+function(find_files variable)
+  glob_files(all ${ARGN})
+  list(FILTER all INCLUDE REGEX "^([A-Za-z0-9_-]+/)+[A-Za-z0-9_-]+([.]test)?[.][a-z]+$")
   set(${variable} ${all} PARENT_SCOPE)
 endfunction()
 

@@ -81,6 +81,41 @@ test("it builds a littered tree under brackets and spaces, with no symbolic link
   await server.stop();
 });
 
+test("a change to a page's file of any name builds the page again", () => {
+  const cwd = copySources("names");
+  const names = ["pt-BR.js", "zh.Hant.js", "한국어.mjs"];
+  for (const name of names) {
+    fs.writeFileSync(`${cwd}/web/game/${name}`, "console.log('first');\n");
+    fs.appendFileSync(`${cwd}/web/game/main.js`, `import "./${name}";\n`);
+  }
+  output("scripts/configure", ["server"], { cwd });
+  const build = () => output("cmake", ["--build", "build/server", "--target", "api"], { cwd });
+  build();
+  for (const [index, name] of names.entries()) {
+    fs.writeFileSync(`${cwd}/web/game/${name}`, `console.log("changed ${index}");\n`);
+    build();
+    const page = fs.readFileSync(`${cwd}/build/server/pages/game.html`, "utf8");
+    assert.ok(page.includes(`changed ${index}`), name);
+  }
+});
+
+test("a wrong include, or a language that lacks its words, fails the build", () => {
+  const cwd = copySources("half");
+  output("scripts/configure", ["server"], { cwd });
+  function assertFails(target, path, change, cause) {
+    const before = fs.readFileSync(`${cwd}/${path}`, "utf8");
+    fs.writeFileSync(`${cwd}/${path}`, change(before));
+    assert.throws(() => output("cmake", ["--build", "build/server", "-t", target], { cwd }), cause);
+    fs.writeFileSync(`${cwd}/${path}`, before);
+  }
+  const including = (header) => (text) => `#include "${header}"\n${text}`;
+  assertFails("engine", "src/engine/map.c", including("common/text.h"), /common\/text.h/);
+  assertFails("http", "src/http/reply.c", including("bridge/game.h"), /bridge\/game.h/);
+  assertFails("http", "src/http/reply.c", including("store/store.h"), /store\/store.h/);
+  const withFrench = (text) => text.replace("KOREAN, ", "KOREAN, FRENCH, ");
+  assertFails("common", "src/common/language.h", withFrench, /a text for each language/);
+});
+
 test("scripts/serve builds and serves in a folder that has moved since its last run", async () => {
   const before = copySources("before");
   output("scripts/configure", ["server"], { cwd: before });
