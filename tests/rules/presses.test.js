@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { actionOfKey } from "../../web/game/rules/keys.js";
-import { counts } from "../../web/game/rules/turns.js";
+import { acceptsPress } from "../../web/game/rules/turns.js";
 import { seeded, times } from "../support/tools.js";
 
 function stateOf({ status = "playing", stepped = 0, tried = 0, queue = [], isReplay = false }) {
@@ -21,25 +21,26 @@ test("every press counts on a known tile, and none steps on a tile that has not 
     const isKnown = stepped + queue.length < tried;
     const isDeliberate = queue.length === 0 && !isRepeat;
     const state = stateOf({ stepped, tried, queue });
-    assert.equal(counts(state, { action: "D", isRepeat }), isKnown || isDeliberate);
+    assert.equal(acceptsPress(state, { action: "D", isRepeat }), isKnown || isDeliberate);
   }
 });
 
 test("on a replay, quick presses count on every tile, and on none beyond the last", () => {
   const queued = (count) => stateOf({ isReplay: true, queue: times(count, () => "U") });
-  assert.ok(counts(queued(11), { action: "U", isRepeat: true }));
-  assert.equal(counts(queued(12), { action: "U" }), false);
+  assert.ok(acceptsPress(queued(11), { action: "U", isRepeat: true }));
+  assert.equal(acceptsPress(queued(12), { action: "U" }), false);
 });
 
 test("a touched tile counts only if it is the next", () => {
   const state = stateOf({ stepped: 2, tried: 6, queue: ["U"] });
-  const counted = [3, 4, 5].filter((tile) => counts(state, { action: "U", tile }));
+  const counted = [3, 4, 5].filter((tile) => acceptsPress(state, { action: "U", tile }));
   assert.deepEqual(counted, [4]);
 });
 
 test("after a fall there is one Retry or Quit, and moves queue behind a Retry", () => {
   const fallen = { status: "fell", stepped: 3, tried: 3 };
-  const counted = (state) => [..."UDRQ"].filter((action) => counts(state, { action })).join("");
+  const counted = (state) =>
+    [..."UDRQ"].filter((action) => acceptsPress(state, { action })).join("");
   assert.equal(counted(stateOf(fallen)), "RQ");
   assert.equal(counted(stateOf({ ...fallen, queue: ["R"] })), "UD");
   assert.equal(counted(stateOf({ ...fallen, queue: ["Q"] })), "");

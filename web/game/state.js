@@ -31,7 +31,7 @@ import { todaysResult } from "./rules/daily.js";
  * @typedef {object} Screen what belongs to one screen
  * @property {"start" | "invited" | "game" | "warned" | "watching"} screen
  * @property {number} screenNumber it grows with each new screen, even one of the same kind
- * @property {Action[]} queue the presses that count; the first is on its way
+ * @property {Action[]} queue the accepted presses; the first is on its way
  * @property {Row[]} rows the start screen's list of unfinished games
  * @property {Bridge} [bridge] the one that is offered, played or watched
  * @property {boolean} [isTyped] that bridge's name was typed, so its length can still be chosen

@@ -1,6 +1,6 @@
-// Which presses count. On tiles that the player knows, every press counts, in order, however slow the
-// replies are. On a new tile a press counts once that tile is drawn as next, and not as the second half
-// of a double tap, so nobody steps on it without having seen it.
+// Which presses are accepted. On tiles that the player knows, every press is, in order, however slow the
+// replies are. On a new tile a press is accepted once that tile is drawn as next, and not as the second
+// half of a double tap, so nobody steps on it without having seen it.
 
 /** @import { Action, Game } from "../../common/client.js" */
 /** @import { State } from "../state.js" */
@@ -42,7 +42,7 @@ function nextTile(state) {
  * @param {State} state
  * @param {Press} press
  */
-export function counts(state, { action, isRepeat, tile }) {
+export function acceptsPress(state, { action, isRepeat, tile }) {
   const { game, entry, queue, isGone } = state;
   if (!game || !entry || isGone) return false;
   if (action === "R" || action === "Q") return game.status === "fell" && queue.length === 0;

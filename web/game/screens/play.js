@@ -1,4 +1,4 @@
-// Starts and resumes games, and sends the presses that count, one at a time.
+// Starts and resumes games, and sends the presses that are accepted, one at a time.
 
 /** @import { Answer, Game } from "../../common/client.js" */
 /** @import { Bridge } from "../rules/bridges.js" */
@@ -10,7 +10,7 @@ import { clearLink } from "../address.js";
 import { randomBridge } from "../rules/bridges.js";
 import { localDate } from "../rules/daily.js";
 import { dayIfBegunToday } from "../rules/entries.js";
-import { counts } from "../rules/turns.js";
+import { acceptsPress } from "../rules/turns.js";
 import * as saved from "../saved.js";
 import { state, update } from "../state.js";
 import {
@@ -99,10 +99,10 @@ async function sendQueue() {
 
 /**
  * @param {Press} press
- * @returns {boolean} whether it counted
+ * @returns {boolean} whether it was accepted
  */
 export function play(press) {
-  if (!counts(state, press)) return false;
+  if (!acceptsPress(state, press)) return false;
   const isSending = state.queue.length > 0;
   update({ queue: [...state.queue, press.action] });
   if (!isSending) runUntilLeft(sendQueue());

@@ -5,6 +5,7 @@
 
 /** @import { Game } from "../../common/client.js" */
 /** @import { Link } from "../rules/links.js" */
+import { hasFocus, isHidden } from "../attention.js";
 import { dateOf } from "../rules/bridges.js";
 import { noteWatched } from "../saved.js";
 import { state, update } from "../state.js";
@@ -57,7 +58,7 @@ async function follow(token, signal) {
     }
     const hasNews = game.version !== state.game?.version || state.notice !== undefined;
     if (hasNews) showWatched(token, game);
-    after = document.hasFocus() ? game.version : undefined;
+    after = hasFocus() ? game.version : undefined;
     if (after === undefined) await sleep(POLL_MS);
   }
 }
@@ -66,7 +67,7 @@ async function follow(token, signal) {
 export function refollow() {
   following.abort();
   const { screen, token, hasWatchFailed } = state;
-  if (screen !== "watching" || !token || hasWatchFailed || document.hidden) return;
+  if (screen !== "watching" || !token || hasWatchFailed || isHidden()) return;
   following = new AbortController();
   runUntilLeft(follow(token, following.signal));
 }

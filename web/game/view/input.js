@@ -4,15 +4,15 @@
 // Retry or a tile is held, one at a time, and is heard once:
 //
 //   what happens next                                      the held finger
-//   it lifts                                               counts
-//   another lands on one of those, and is held in turn     counts, so presses keep their order
+//   it lifts                                               is a press
+//   another lands on one of those, and is held in turn     is a press, so presses keep their order
 //   it is cancelled, or travels more than 24 px            is forgotten
 //   another lands anywhere else                            is forgotten
 //
 // A finger that lands within 100 ms of a scroll is stopping a glide, and is not held. All else acts on
 // click, which is what a mouse, Enter and a screen reader send.
 //
-// A press within 300 ms of one that counted may be the second half of a double tap. This file drops it
+// A press within 300 ms of an accepted one may be the second half of a double tap. This file drops it
 // if its control has only just come under the finger. turns.js drops it if it would step on a new tile.
 
 /** @import { Action } from "../../common/client.js" */
@@ -28,7 +28,7 @@ import { actionOfKey } from "../rules/keys.js";
  * @property {Map<Element, string>} places where each control was, before the press had any effect
  *
  * @typedef {object} Handlers
- * @property {(press: Press) => boolean} onPress it returns whether the press counted
+ * @property {(press: Press) => boolean} onPress it returns whether the press was accepted
  * @property {() => void} onKey one of the game's keys has been pressed
  * @property {() => boolean} isSteering whether the keys are the game's rather than the page's
  */
@@ -43,8 +43,8 @@ const TOUCH_CONTROLS = "#U, #D, #R, .tile";
 /** @type {Action[]} each is also its button's id */
 const ACTIONS = ["U", "D", "R", "Q"];
 
-/** @type {Contact[]} the latest presses that counted */
-let counted = [];
+/** @type {Contact[]} the latest presses that were accepted */
+let accepted = [];
 
 /** @type {PointerEvent | undefined} the landing of the finger that is held */
 let held;
@@ -72,12 +72,12 @@ function contactOf(event, control, point) {
 
 /** @param {Contact} contact */
 function pressesJustBefore(contact) {
-  return counted.filter((earlier) => contact.at - earlier.at < DOUBLE_TAP_MS);
+  return accepted.filter((earlier) => contact.at - earlier.at < DOUBLE_TAP_MS);
 }
 
 /** @param {Contact} contact */
 function remember(contact) {
-  counted = [...pressesJustBefore(contact), contact];
+  accepted = [...pressesJustBefore(contact), contact];
 }
 
 /**
@@ -103,8 +103,8 @@ function hasComeUnderFinger(contact) {
  */
 function offer({ onPress }, contact, press) {
   const isRepeat = pressesJustBefore(contact).some(({ control }) => control === contact.control);
-  const hasCounted = onPress({ ...press, isRepeat });
-  if (!hasCounted) return;
+  const isAccepted = onPress({ ...press, isRepeat });
+  if (!isAccepted) return;
   remember(contact);
   hasSwipedSinceLastPress = false;
 }

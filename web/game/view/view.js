@@ -3,7 +3,7 @@
 /** @import { Phase, State } from "../state.js" */
 /** @import { Key, Language, Say } from "./text.js" */
 import { element, inputElement, setText } from "../../common/dom.js";
-import { countCrossed, counts, shownGame } from "../rules/turns.js";
+import { acceptsPress, countCrossed, shownGame } from "../rules/turns.js";
 import { gameToContinue, leadsToToday, phaseOf } from "../state.js";
 import { drawCards, drawNextBridge } from "./cards.js";
 import { drawDialog } from "./dialog.js";
@@ -106,7 +106,7 @@ function drawControls(say, state) {
   setText(element("again"), say(leadsToToday(state) ? "daily" : "again"));
   // `disabled` would take the focus away.
   for (const action of /** @type {const} */ (["U", "D", "R", "Q"])) {
-    element(action).setAttribute("aria-disabled", `${!counts(state, { action })}`);
+    element(action).setAttribute("aria-disabled", `${!acceptsPress(state, { action })}`);
   }
 }
 
