@@ -35,16 +35,20 @@ install_node_modules() {
     done
 }
 
-# Installs whichever of these conda-forge packages are missing, each in a folder of build/tools.
+# Installs whichever of these conda-forge packages are missing, each in a folder of build/tools. Each is
+# given as NAME=VERSION, so that someone else's release cannot fail an unrelated change.
 install_conda_tools() {
     if ! command -v micromamba >/dev/null; then
         echo "There is no micromamba here. Carrying on without the checks that need: $*"
         return
     fi
-    local package
+    local package folder
     for package; do
-        if [[ ! -d build/tools/$package/bin ]]; then
-            micromamba create -qy -p "$PWD/build/tools/$package" -c conda-forge "$package"
+        folder=$PWD/build/tools/${package%=*}
+        if [[ $(cat "$folder/pinned" 2>/dev/null) != "$package" ]]; then
+            rm -rf "$folder"
+            micromamba create -qy -p "$folder" -c conda-forge "${package/=/==}"
+            echo "$package" >"$folder/pinned"
         fi
     done
 }

@@ -12,7 +12,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [lint, test]
+        stage: [lint, test, asan, tsan]
     container:
       image: debian:12
       # Some tests mount file systems, and some leave processes for an init to collect.
@@ -20,12 +20,14 @@ jobs:
     steps:
       # Without git, the checkout would be no repository.
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global safe.directory '*'
+      # The sanitizers of clang 14 cannot start with as many random address bits as the runner has.
+      - run: echo 28 >/proc/sys/vm/mmap_rnd_bits
       - run: .ci/run ${{ matrix.stage }}
 
   image:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: docker build .
