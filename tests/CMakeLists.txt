@@ -1,11 +1,7 @@
 # Every file named *_test.c or *.test.js under tests is a test; none is listed here.
 #
-# A C test in tests/http or tests/store runs on each store, and any other runs once in each build. A
-# JavaScript test may have these lines:
-#
-#   // Needs: PROGRAM...     It is skipped without those.
-#   // Slow.                 A plain scripts/test skips it.
-#   // Release build only.   It does not run again under the sanitizers.
+# A C test in tests/api or tests/store runs on each store, and any other runs once in each build.
+# CONTRIBUTING.md gives the marks that a JavaScript test may have.
 require_library(cmocka cmocka)
 require_library(curl libcurl)
 set(BRIDGE_CASES "" CACHE FILEPATH "More games for tests/cli/cases_test.c to play")
@@ -52,9 +48,9 @@ foreach(source IN LISTS programs)
   add_executable(${name}_test ../${source})
   target_link_libraries(${name}_test PRIVATE support)
   set(program $<TARGET_FILE:${name}_test>)
-  if(source MATCHES "^tests/(http|store)/")
+  if(source MATCHES "^tests/(api|store)/")
     check_on_each_store(${name} ${program})
-  elseif(source MATCHES "^tests/front/")
+  elseif(source MATCHES "^tests/http/")
     check(${name} ${program} LABELS native threads)
   elseif(name STREQUAL faults)
     target_sources(${name}_test PRIVATE support/fake_database.c)
@@ -63,7 +59,7 @@ foreach(source IN LISTS programs)
   else()
     check(${name} ${program} LABELS native)
   endif()
-  if(source MATCHES "^tests/http/")
+  if(source MATCHES "^tests/api/")
     check(${name}.deferring ${program} ENV GAME=$<TARGET_FILE:bridge-game-deferring>
           LABELS native threads)
   endif()

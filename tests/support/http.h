@@ -1,5 +1,5 @@
 // Requests to the test's server. Every reply is also noted in $REPLY_LOG, a folder that
-// tests/system/schema.test.js checks against openapi.yaml.
+// tests/manual/schema.test.js checks against openapi.yaml.
 #pragma once
 
 #include "process.h"

@@ -50,8 +50,8 @@ function litter(cwd) {
     "src/cli/main.orig.c",
     "api/.backup/api.c",
     "tests/unit/._engine_test.c",
-    "tests/system/._file.test.js",
-    "tests/system/file - Copy.test.js",
+    "tests/file/._file.test.js",
+    "tests/file/file - Copy.test.js",
   ]) {
     fs.mkdirSync(dirname(`${cwd}/${path}`), { recursive: true });
     fs.writeFileSync(`${cwd}/${path}`, "litter");
