@@ -66,7 +66,7 @@ test("a crash's log is read with its file, and the replaced store's log is not a
 test("a log whose file has been removed is not applied either", async () => {
   const old = await crashedStore();
   fs.rmSync(old.file);
-  await restore(0, old.file, fixtureFile(2));
+  await restore(0, old.file, "--replace", fixtureFile(2));
   assert.equal(sqlite(old.file, "SELECT count(*) FROM games"), "6");
 });
 
