@@ -5,7 +5,7 @@ set_target_properties(bridge-game PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS bridge-game)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(FILES README.md CONTRIBUTING.md openapi.yaml TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md openapi.yaml TYPE DOC OPTIONAL)
 # These are what macOS and Windows leave in a folder.
 set(without_litter PATTERN .* EXCLUDE PATTERN *:* EXCLUDE PATTERN Thumbs.db EXCLUDE)
 install(DIRECTORY docs TYPE DOC OPTIONAL ${without_litter})

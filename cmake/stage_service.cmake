@@ -8,10 +8,9 @@ file(INSTALL "${from}/bridge-game.service" DESTINATION /usr/lib/systemd/system)
 file(INSTALL "${from}/default" DESTINATION /etc/default RENAME bridge-game)
 file(INSTALL "${from}/lintian-overrides" DESTINATION /usr/share/lintian/overrides RENAME bridge-game)
 
-# Debian requires a changelog. This one only names the release, and says where its history is.
+# Debian wants the changelog under this name too.
 set(changelog "${root}/usr/share/doc/bridge-game/changelog")
-file(WRITE "${changelog}"
-     "This is bridge-game ${CPACK_PACKAGE_VERSION}. Its changes are in the source's git history.\n")
+file(COPY_FILE "${CMAKE_CURRENT_LIST_DIR}/../CHANGELOG.md" "${changelog}")
 execute_process(COMMAND gzip --best --no-name "${changelog}" COMMAND_ERROR_IS_FATAL ANY)
 
 # The modes would otherwise come from the builder's umask. The settings may come to hold a password.

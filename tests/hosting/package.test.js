@@ -31,6 +31,16 @@ test("built under umask 077, it has no other private file or directory", () => {
   assert.deepEqual(privateNames, ["./etc/default/bridge-game"]);
 });
 
+test("it has the changelog, where the manual links to it and where Debian looks for it", () => {
+  const changelog = readFileSync("CHANGELOG.md", "utf8").trim();
+  for (const name of ["CHANGELOG.md", "changelog.gz"]) {
+    assert.equal(
+      output("zcat", ["--force", `root/usr/share/doc/bridge-game/${name}`], { cwd }),
+      changelog,
+    );
+  }
+});
+
 test("lintian finds no error", () => {
   assert.doesNotMatch(output("lintian", ["--fail-on", "none", deb], { cwd }), /^E:/m);
 });

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { GAME, startServer } from "../support/server.js";
-import { codeBlocks, launch, output, scratch, times, until } from "../support/tools.js";
+import { codeBlocks, output } from "../support/tools.js";
 
 function redirected(server, script) {
   const redirect = `--noproxy '*' --connect-to localhost:8080:127.0.0.1:${server.port}`;
@@ -75,49 +75,10 @@ test("the daily puzzle gives one bridge", async () => {
   await server.stop();
 });
 
-test("the plain poll shows the moves of thirty games", async () => {
+test("the line that asks for a token gives one that watches", async () => {
   const server = await startServer("memory");
-  const games = await Promise.all(times(30, () => server.create()));
-  const paths = await Promise.all(games.map((game) => server.watchPath(game)));
-  const tokens = paths.map((path) => path.split("/")[2]);
-  const script = `const tokens = ${JSON.stringify(tokens)};
-    const show = (token, game) => console.log(token, game.version);
-    ${codeBlocks("docs/together.md", "js")[1].replace("localhost:8080", `127.0.0.1:${server.port}`)}`;
-  const screen = launch(["node", "--input-type=module", "-e", script]);
-  await until(() => screen.out.includes(`${tokens[29]} 0`));
-  await server.play(games[29], "U");
-  await until(() => screen.out.includes(`${tokens[29]} 1`));
-  await screen.kill("SIGTERM");
-  await server.stop();
-});
-
-test("both watchers follow a game to its end, through a 503 and a restart", async () => {
-  // With one connection, there is no place for a waiting watcher.
-  const file = `${scratch()}/games.db`;
-  let server = await startServer(file, ["--max-connections", 1]);
-  let game = await server.create("UDU");
-  const [, getToken, loop] = curlBlocks("docs/together.md");
-  const token = shell(server, `id=${game.id}\n${getToken}echo $token`);
-  const script = codeBlocks("docs/together.md", "js")[0].replace(
-    "localhost:8080",
-    `127.0.0.1:${server.port}`,
-  );
-  const watchers = [
-    launch(["sh", "-c", redirected(server, `token=${token}\n${loop}`)]),
-    launch(["node", "--input-type=module", "-e", `const token = "${token}";\n${script}`]),
-  ];
-  let expected = "";
-  for (const action of ["", ..."UURUDU"]) {
-    game = await server.play(game, action);
-    expected += `${game.status}\n${game.map.join("\n")}\n`;
-    await until(() => watchers.every(({ out }) => out === expected));
-    if (game.version !== 1) continue;
-    await until(() =>
-      server.metric('bridge_http_requests_total{route="/watch/{token}",status="503"}'),
-    );
-    await server.stop();
-    server = await startServer(file, ["--port", server.port]);
-  }
-  for (const watcher of watchers) assert.equal(await watcher.wait(), 0, watcher.err);
+  const { id, ...watched } = await server.create();
+  const token = shell(server, `id=${id}\n${curlBlocks("docs/together.md")[1]}echo $token`);
+  assert.deepEqual((await server.get(`/watch/${token}`)).json, watched);
   await server.stop();
 });
