@@ -184,7 +184,8 @@ static void send_bad_request(const Model *model) {
         {"moves?version=0", "{\"move\":\"D\"}", "unknown_member"},
         {"retry", "{\"command\":\"D\"}", "invalid_command"},
         {"retry", "{\"move\":\"R\"}", "unknown_member"},
-        {"retry", "command=Q", "invalid_json"},
+        {"retry", "command:Q", "invalid_json"},
+        {"retry", "command=Q&command=Q", "invalid_json"},
     };
     unsigned chosen = random_below(COUNT_OF(rows));
     Reply reply = post(text("%s/%s", model->path, rows[chosen].route), rows[chosen].body);

@@ -10,6 +10,7 @@ import {
   FORMATS,
   fixtureDatabase,
   fixtureFile,
+  LATEST_FORMAT,
   UNKNOWN_FORMAT,
 } from "../support/fixtures.js";
 import { Players } from "../support/players.js";
@@ -89,7 +90,7 @@ test("a backup is one snapshot, taken while people play", async () => {
 });
 
 test("a backup leaves out a spoiled row, and refuses a database that holds no store", async () => {
-  const url = fixtureDatabase(cluster, 2);
+  const url = fixtureDatabase(cluster, LATEST_FORMAT);
   const cwd = scratch();
   const backup = (status, from) => command(status, ["backup", "--store", from, "copy.db"], { cwd });
   assert.match(await backup(1, cluster.createDatabase()), /holds no bridge-game store/);
@@ -100,7 +101,7 @@ test("a backup leaves out a spoiled row, and refuses a database that holds no st
 
 test("a database with games needs --replace, and one of a newer format is refused", async () => {
   const url = fixtureDatabase(cluster, 1);
-  const args = ["restore", "--store", url, fixtureFile(2)];
+  const args = ["restore", "--store", url, fixtureFile(LATEST_FORMAT)];
   assert.match(await command(1, args), /has 7 games; .*--replace/);
   cluster.sql(`UPDATE bridge_format SET version = ${UNKNOWN_FORMAT}`, url);
   assert.match(
@@ -111,7 +112,7 @@ test("a database with games needs --replace, and one of a newer format is refuse
   cluster.sql("UPDATE bridge_format SET version = 1", url);
   await command(0, [...args, "--replace"]);
   assert.equal(countGames(url), "6");
-  await assertHoldsFixture(url, 2);
+  await assertHoldsFixture(url, LATEST_FORMAT);
 });
 
 /** Starts a restore, which stalls once it has inserted its games until `release` is called. */
@@ -135,15 +136,15 @@ function untilSomeoneWaitsFor(event, url) {
 }
 
 test("a restore that is killed leaves the old games", async (t) => {
-  const url = fixtureDatabase(cluster, 2);
+  const url = fixtureDatabase(cluster, LATEST_FORMAT);
   const { restoring, release } = await startStalledRestore(t, url, fixtureFile(1));
   await restoring.kill("SIGKILL");
   await release();
-  await assertHoldsFixture(url, 2);
+  await assertHoldsFixture(url, LATEST_FORMAT);
 });
 
 test("a pg_dump that starts during a restore has the old store, whole", async (t) => {
-  const url = fixtureDatabase(cluster, 2);
+  const url = fixtureDatabase(cluster, LATEST_FORMAT);
   const { restoring, release } = await startStalledRestore(t, url, fixtureFile(1));
   const dumping = launch(["pg_dump", url]);
   await untilSomeoneWaitsFor("relation", url);
@@ -151,18 +152,18 @@ test("a pg_dump that starts during a restore has the old store, whole", async (t
   assert.deepEqual([await restoring.wait(), await dumping.wait()], [0, 0]);
   const loaded = cluster.createDatabase();
   psql(loaded, dumping.out);
-  await assertHoldsFixture(loaded, 2);
+  await assertHoldsFixture(loaded, LATEST_FORMAT);
 });
 
 for (const table of ["bridge_games", "bridge_format"]) {
   test(`without ${table} a server points to restore, which mends the store`, async () => {
     const url = fixtureDatabase(cluster, 1);
     cluster.sql(`DROP TABLE ${table}`, url);
-    const args = ["restore", "--store", url, fixtureFile(2)];
+    const args = ["restore", "--store", url, fixtureFile(LATEST_FORMAT)];
     assert.match(await refusal(url), /has been dropped.*restore --replace/);
     if (table === "bridge_format") assert.match(await command(1, args), /has 7 games/);
     await command(0, [...args, "--replace"]);
-    await assertHoldsFixture(url, 2);
+    await assertHoldsFixture(url, LATEST_FORMAT);
   });
 }
 
@@ -174,10 +175,10 @@ function asNewRole(url, role) {
 }
 
 test("a role that row-level security blinds can neither back up nor restore", async () => {
-  const url = fixtureDatabase(cluster, 2);
+  const url = fixtureDatabase(cluster, LATEST_FORMAT);
   const cwd = scratch();
   const limited = asNewRole(url, "limited");
-  await command(0, ["restore", "--store", limited, "--replace", fixtureFile(2)]);
+  await command(0, ["restore", "--store", limited, "--replace", fixtureFile(LATEST_FORMAT)]);
   psql(url, "ALTER TABLE bridge_games ENABLE ROW LEVEL SECURITY");
   for (const args of [
     ["backup", "copy.db"],
@@ -187,13 +188,13 @@ test("a role that row-level security blinds can neither back up nor restore", as
     assert.match(await command(1, [...args, "--store", limited], { cwd }), /row-level security/);
   }
   assert.deepEqual(readdirSync(cwd), []);
-  await assertHoldsFixture(url, 2);
+  await assertHoldsFixture(url, LATEST_FORMAT);
 });
 
 const skip = Number(cluster.sql("SHOW server_version_num")) < 170000 && "it needs PostgreSQL 17";
 
 test("a role's transaction_timeout ends neither command", { skip }, async () => {
-  const url = fixtureDatabase(cluster, 2);
+  const url = fixtureDatabase(cluster, LATEST_FORMAT);
   const cwd = await storeOf(100000);
   const hurried = asNewRole(url, "hurried");
   psql(url, "ALTER ROLE hurried SET transaction_timeout = '200ms'");
@@ -205,9 +206,10 @@ test("a role's transaction_timeout ends neither command", { skip }, async () => 
 });
 
 for (const [name, change] of Object.entries({
-  "a restore": (url) => command(0, ["restore", "--store", url, "--replace", fixtureFile(2)]),
+  "a restore": (url) =>
+    command(0, ["restore", "--store", url, "--replace", fixtureFile(LATEST_FORMAT)]),
   "a dump loaded with --clean": (url) =>
-    psql(url, output("pg_dump", ["--clean", fixtureDatabase(cluster, 2)])),
+    psql(url, output("pg_dump", ["--clean", fixtureDatabase(cluster, LATEST_FORMAT)])),
 })) {
   test(`a running server takes up the games and the secret after ${name}`, async () => {
     const url = cluster.createDatabase();
@@ -216,7 +218,7 @@ for (const [name, change] of Object.entries({
     await change(url);
     await until(() => server.process.err.includes("secret has changed"), "the secret", 10);
     await server.untilStatus("/readyz", 200);
-    await assertFixtureIsWhole(server, 2);
+    await assertFixtureIsWhole(server, LATEST_FORMAT);
     await server.stop();
   });
 }
@@ -225,12 +227,12 @@ test("a server is not ready while the format is one that it cannot serve", async
   const url = cluster.createDatabase();
   const server = await startServer(url);
   const game = await server.create();
-  for (const version of [3, 1]) {
+  for (const version of [UNKNOWN_FORMAT, 1]) {
     cluster.sql(`UPDATE bridge_format SET version = ${version}`, url);
     await server.untilStatus("/readyz", 503);
     assert.equal((await server.act(game, "U")).status, 503);
     assert.match(server.process.err, RegExp(`unavailable: .*format version ${version}`));
-    cluster.sql("UPDATE bridge_format SET version = 2", url);
+    cluster.sql(`UPDATE bridge_format SET version = ${LATEST_FORMAT}`, url);
     await server.untilStatus("/readyz", 200);
   }
   await server.play(game, "U");
@@ -240,7 +242,7 @@ test("a server is not ready while the format is one that it cannot serve", async
 test("a plain dump loaded over the tables is refused, with its cause and its cure", async () => {
   const url = cluster.createDatabase();
   const running = await startServer(url);
-  const dump = output("pg_dump", [fixtureDatabase(cluster, 2)]);
+  const dump = output("pg_dump", [fixtureDatabase(cluster, LATEST_FORMAT)]);
   psql(url, dump);
   await running.untilStatus("/readyz", 503);
   assert.match(
@@ -249,7 +251,7 @@ test("a plain dump loaded over the tables is refused, with its cause and its cur
   );
   psql(url, `DROP TABLE bridge_format, bridge_games; ${dump}`);
   await running.untilStatus("/readyz", 200);
-  await assertFixtureIsWhole(running, 2);
+  await assertFixtureIsWhole(running, LATEST_FORMAT);
   await running.stop();
 });
 
@@ -258,7 +260,7 @@ test("under a publication it starts, upgrades and restores, and a new secret can
     cluster.sql("CREATE PUBLICATION everything FOR ALL TABLES", url);
     const server = await startServer(url);
     const first = await commitmentOn(server);
-    await command(0, ["restore", "--store", url, "--replace", fixtureFile(2)]);
+    await command(0, ["restore", "--store", url, "--replace", fixtureFile(LATEST_FORMAT)]);
     await until(async () => (await commitmentOn(server)) !== first);
     const restored = await commitmentOn(server);
     cluster.sql(manualBlock("gen_random_uuid", "sql"), url);
@@ -276,7 +278,13 @@ test("a restore that the database does not keep whole changes nothing", async ()
       FOR EACH ROW WHEN (NEW.status = 'won') EXECUTE FUNCTION drop_row()`,
     url,
   );
-  const line = await command(1, ["restore", "--store", url, "--replace", fixtureFile(2)]);
+  const line = await command(1, [
+    "restore",
+    "--store",
+    url,
+    "--replace",
+    fixtureFile(LATEST_FORMAT),
+  ]);
   assert.match(line, /it has kept \d of the 6 games/);
   assert.equal(cluster.sql("SELECT count(*) FROM bridge_games", url), "7");
 });

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { command } from "../support/archives.js";
 import { assertRecovers } from "../support/faults.js";
-import { UNKNOWN_FORMAT } from "../support/fixtures.js";
+import { LATEST_FORMAT, UNKNOWN_FORMAT } from "../support/fixtures.js";
 import { Cluster, PASSWORD, startPgbouncer, urlOf } from "../support/postgres.js";
 import { launchServer, refusal, startServer, whenReady } from "../support/server.js";
 import { freePort, scratch, sleep, times, until } from "../support/tools.js";
@@ -15,7 +15,7 @@ const { url, port } = cluster;
 
 test("servers that start together make one schema, and share their games", async () => {
   const servers = await Promise.all(times(6, () => startServer(url)));
-  assert.equal(cluster.sql("SELECT version FROM bridge_format"), "2");
+  assert.equal(cluster.sql("SELECT version FROM bridge_format"), `${LATEST_FORMAT}`);
   assert.ok(
     servers[0].process.err.includes(`postgresql://127.0.0.1:${port}/postgres with 0 games`),
   );
@@ -28,7 +28,7 @@ test("servers that start together make one schema, and share their games", async
 test("a newer format is refused", async () => {
   cluster.sql(`UPDATE bridge_format SET version = ${UNKNOWN_FORMAT}`);
   assert.match(await refusal(url), RegExp(`format version ${UNKNOWN_FORMAT}`));
-  cluster.sql("UPDATE bridge_format SET version = 2");
+  cluster.sql(`UPDATE bridge_format SET version = ${LATEST_FORMAT}`);
 });
 
 test("a wrong URL gets its cause, and never its password", async () => {
