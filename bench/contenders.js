@@ -89,7 +89,10 @@ async function startSpread() {
     FROM generate_series(1, ${SPREAD_GAMES}) n; ANALYZE bridge_games`,
     url,
   );
-  return server;
+  // A game that has had twenty moves is won, and would refuse the next.
+  const beforeTurn = () =>
+    cluster.sql("UPDATE bridge_games SET stepped = 0, version = 0 WHERE stepped > 10", url);
+  return Object.assign(server, { beforeTurn });
 }
 
 /**

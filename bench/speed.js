@@ -61,6 +61,7 @@ function shuffled(items, random) {
 /** @param {Entrant} entrant */
 async function takeTurn({ name, connections, server, rounds }) {
   const count = (/** @type {string} */ what) => server.metric(`bridge_store_${what}_total`);
+  server.beforeTurn?.();
   const changes = await count("changes");
   const commits = await count("commits");
   const result = await measure.load(server, connections, 1, contenders[name].script);
