@@ -227,8 +227,7 @@ static bool open_and_load(File *file, Store *store) {
 }
 
 Database *file_open(Store *store) {
-    // Claiming the file would make an empty one, which would be in the way of the real one's
-    // return.
+    // This check comes before the claim, which would leave an empty file behind.
     const char *location = store->config.location;
     if (!claim_check_no_lone_wal(location, claim_name(location, location)))
         return NULL;
@@ -241,6 +240,7 @@ Database *file_open(Store *store) {
         return NULL;
     }
     file->store = store;
+    file->next_checkpoint_at = clock_ticks() + CHECKPOINT_INTERVAL;
     database->can_block = true;
     database->add_expired = add_expired;
     database->commit = commit;
