@@ -1,5 +1,7 @@
 #include "accept.h"
 
+#include "common/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,8 +28,7 @@ static double weight_of(const char *entry) {
 
 // The entry may have any region.
 static bool is_entry_for(const char *entry, const char *tag) {
-    size_t length = strcspn(entry, "-_;, \t");
-    return length == strlen(tag) && strncasecmp(entry, tag, length) == 0;
+    return text_first_word_is(entry, "-_;, \t", tag);
 }
 
 // Returns the best rank among the entries for `tag`.

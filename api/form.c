@@ -8,24 +8,18 @@
 #define FORM_TYPE "application/x-www-form-urlencoded"
 #define WHITE_SPACE " \t\r\n"
 
-static bool is_form_type(const char *content_type) {
-    if (!content_type)
-        return false;
-    size_t length = strcspn(content_type, ";," WHITE_SPACE);
-    return length == strlen(FORM_TYPE) && strncasecmp(content_type, FORM_TYPE, length) == 0;
-}
-
 // curl gives a form's type to JSON too, so the body must also begin with a name and an =. No name
 // has the marks with which JSON begins, whole or broken.
 bool form_is_body_of(const Request *request) {
-    if (!request->body)
+    const char *type = request->headers[HEADER_CONTENT_TYPE];
+    if (!request->body || !type)
         return false;
     const char *name = request->body + text_bom_length(request->body);
     name += strspn(name, WHITE_SPACE);
     size_t name_length = strcspn(name, "={[\"'" WHITE_SPACE);
     if (name_length == 0 || name[name_length] != '=')
         return false;
-    return is_form_type(request->headers[HEADER_CONTENT_TYPE]);
+    return text_first_word_is(type, ";," WHITE_SPACE, FORM_TYPE);
 }
 
 static void replace_bytes(char *bytes, size_t size, char from, char to) {
@@ -40,22 +34,26 @@ static void replace_nuls(char *bytes, size_t size) {
     replace_bytes(bytes, size, '\0', '\x01');
 }
 
-// Decodes a name or a value in place. Returns its first byte that is not UTF-8, or NULL.
-static const char *decode(char *text) {
+// Decodes a name or a value in its place in the body. If it is not UTF-8, this returns false, and
+// sets `*offset` to the wrong byte's.
+static bool decode(char *text, const char *body, size_t *offset) {
     replace_bytes(text, strlen(text), '+', ' ');
     size_t length = http_unescape(text);
     replace_nuls(text, length);
-    return (const char *)u8_check((const uint8_t *)text, length);
+    const char *not_utf8 = (const char *)u8_check((const uint8_t *)text, length);
+    if (!not_utf8)
+        return true;
+    *offset = (size_t)(not_utf8 - body);
+    return false;
 }
 
 // A field with no = has an empty value.
-static Problem add_field(cJSON *object, char *field, const char **not_utf8) {
+static Problem add_field(cJSON *object, char *field, const char *body, size_t *offset) {
     char *value = field;
     char *name = strsep(&value, "=");
-    *not_utf8 = decode(name);
-    if (!*not_utf8 && value)
-        *not_utf8 = decode(value);
-    if (*not_utf8)
+    if (!decode(name, body, offset))
+        return PROBLEM_JSON_ENCODING;
+    if (value && !decode(value, body, offset))
         return PROBLEM_JSON_ENCODING;
     if (!cJSON_AddStringToObject(object, name, value ? value : ""))
         return PROBLEM_INTERNAL;
@@ -72,10 +70,7 @@ Problem form_parse_object(char *body, size_t size, cJSON **object, size_t *offse
         char *field = strsep(&rest, "&");
         if (*field == '\0')
             continue;
-        const char *not_utf8;
-        Problem problem = add_field(*object, field, &not_utf8);
-        if (not_utf8)
-            *offset = (size_t)(not_utf8 - body);
+        Problem problem = add_field(*object, field, body, offset);
         if (problem)
             return problem;
     }

@@ -97,7 +97,5 @@ const char *client_scheme(const Request *request, int hops) {
     const char *list = request->headers[HEADER_FORWARDED_PROTO];
     if (!list || hops == 0)
         return "http";
-    size_t length = strcspn(list, ", \t");
-    bool is_https = length == strlen("https") && strncasecmp(list, "https", length) == 0;
-    return is_https ? "https" : "http";
+    return text_first_word_is(list, ", \t", "https") ? "https" : "http";
 }

@@ -24,6 +24,11 @@ size_t text_bom_length(const char *text) {
     return strncmp(text, BYTE_ORDER_MARK, length) == 0 ? length : 0;
 }
 
+bool text_first_word_is(const char *text, const char *separators, const char *word) {
+    size_t length = strcspn(text, separators);
+    return length == strlen(word) && strncasecmp(text, word, length) == 0;
+}
+
 // strtol would also take a sign and leading spaces.
 int32_t text_to_number(const char *text) {
     if (*text == '\0')

@@ -13,6 +13,8 @@ enum { TEXT_DECIMAL_SIZE = 21 }; // any uint64_t, with the NUL
 char *text_trim(char *text);
 // The length of the UTF-8 byte-order mark that `text` starts with: 3 or 0.
 size_t text_bom_length(const char *text);
+// Whether `text`, up to the first of those separators, is `word` in any letter case.
+bool text_first_word_is(const char *text, const char *separators, const char *word);
 // The value of a string of ASCII digits; -1 for any other string, or above INT32_MAX.
 int32_t text_to_number(const char *text);
 // Writes `number` at the end of `buffer`, and returns its first digit.
