@@ -118,7 +118,7 @@ function latestFirst(one, other) {
  * @param {Entry} entry
  * @returns {Entry}
  */
-function withMissingDay(entry) {
+function withDayFilledIn(entry) {
   if (entry.day) return entry;
   return { ...entry, day: dayIfBegunToday(entry, localDate(new Date())) };
 }
@@ -128,7 +128,7 @@ function withMissingDay(entry) {
  * @returns {Entry[]} every unfinished game, removed or not
  */
 export function savedGames() {
-  return loadEntries("game").map(withMissingDay).sort(latestFirst);
+  return loadEntries("game").map(withDayFilledIn).sort(latestFirst);
 }
 
 /** @param {string} id */
@@ -155,14 +155,19 @@ function forgetOldGame(id) {
   if (load("localStorage", OLD_GAME)?.id === id) remove(OLD_GAME);
 }
 
+/** @param {string} id */
+function removeUnfinished(id) {
+  remove(`game:${id}`);
+  forgetOldGame(id);
+}
+
 /**
- * The player does not forget the tiles that were tried, so that much is noted.
+ * Drops an unfinished game. If it was stepped on, a later game on its bridge will be a replay.
  * @param {string} id
  */
 export function forget(id) {
   const entry = savedGame(id);
-  remove(`game:${id}`);
-  forgetOldGame(id);
+  removeUnfinished(id);
   if (entry?.tried) addToList("revealed", entry.commitment);
 }
 
@@ -258,7 +263,7 @@ export function saveGame(entry) {
     if (isSaved) forgetOldGame(entry.id);
     return isSaved;
   }
-  forget(entry.id);
+  removeUnfinished(entry.id);
   const isResult = countsForDate(finishedDays(), entry);
   const isSaved = isResult ? save("localStorage", `day:${entry.day}`, entry) : true;
   addToList("revealed", entry.commitment);
