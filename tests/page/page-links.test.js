@@ -9,11 +9,12 @@ import { audit, open, press, settled, sharedBy, shows, stateOf, underPrefix } fr
 
 const server = await startServer("memory");
 
-// A link that differs only after the # would not load the page afresh. So it is left first, but not for
-// about:blank, where Chromium would report a late request for the icon as an error.
-async function visit(page, url) {
-  await page.goto(`${server.url}/healthz`);
-  await page.goto(url);
+// A link that differs only after the # would not load the page afresh, so the page is left first. It is
+// left for an address of the link's own origin: Chromium can ask for one document's icon when the next
+// has loaded, and reports an error if that is of another origin or is about:blank.
+async function visit(page, home, link) {
+  await page.goto(`${home}/healthz`);
+  await page.goto(home + link);
   await page.waitForSelector("#stage");
   return stateOf(page);
 }
@@ -22,16 +23,16 @@ test("the page mends each address that leads to it, and opens its link", async (
   const page = await open(t, server.url);
   const prefix = (await underPrefix(t, server)).slice(0, -1);
   const check = (await server.createSeeded("monday", 8)).commitment.slice(0, 8);
-  for (const link of [
-    "/?seed=monday&size=8",
-    `/#seed=Monday&check=${check}&size=8`,
-    "/%23seed=monday&size=8",
-    "/index.html#seed=monday&size=8",
-    "//#seed=monday&size=8",
-    `${prefix}#seed=monday&size=8`,
-    `${prefix}?seed=monday&size=8`,
+  for (const [home, link] of [
+    [server.url, "/?seed=monday&size=8"],
+    [server.url, `/#seed=Monday&check=${check}&size=8`],
+    [server.url, "/%23seed=monday&size=8"],
+    [server.url, "/index.html#seed=monday&size=8"],
+    [server.url, "//#seed=monday&size=8"],
+    [prefix, "#seed=monday&size=8"],
+    [prefix, "?seed=monday&size=8"],
   ]) {
-    await visit(page, link.startsWith("/") ? server.url + link : link);
+    await visit(page, home, link);
     await page.click("#start");
     assert.equal((await settled(page)).commitment.slice(0, 8), check, link);
     assert.equal(await page.textContent("#message"), "", link);
@@ -93,7 +94,7 @@ test("a class types its bridge's name, and can pass it on", async (t) => {
 });
 
 async function typeName(page, text) {
-  await visit(page, server.url);
+  await visit(page, server.url, "/");
   await page.click("#by-name summary");
   await page.fill("#name", text);
   await page.keyboard.press("Enter");
