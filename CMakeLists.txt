@@ -53,7 +53,8 @@ if(NOT ESBUILD)
                       "sudo apt-get install esbuild")
 endif()
 find_files(assets web/assets/*.png web/assets/*.svg web/assets/*.webmanifest)
-# A page can import a file of any name. These leave out only hidden files, and names that make misreads.
+# A page can import a file of any name. This leaves out only hidden files, and names with a : or a #,
+# which a Makefile cannot hold.
 glob_files(page_sources web/*)
 list(FILTER page_sources EXCLUDE REGEX "/[.]|[:#]")
 add_custom_command(OUTPUT embedded.c

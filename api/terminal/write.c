@@ -107,17 +107,21 @@ static void write_choices(const Terminal *terminal, const Record *record) {
     }
 }
 
-void terminal_watched_game(const Terminal *terminal, const Record *record) {
+static void write_map_or_result(const Terminal *terminal, const Record *record) {
     if (bridge_game_is_over(&record->game))
         print_result(&terminal->console, &record->game);
     else
         print_map(&terminal->console, &record->game);
 }
 
+void terminal_watched_game(const Terminal *terminal, const Record *record) {
+    write_map_or_result(terminal, record);
+}
+
 void terminal_game(const Terminal *terminal, const Record *record) {
     if (record->version == 0)
         write_opening(terminal, record);
-    terminal_watched_game(terminal, record);
+    write_map_or_result(terminal, record);
     if (bridge_game_is_over(&record->game))
         write_check(terminal, record);
     else

@@ -47,9 +47,8 @@ static int try_address(const struct addrinfo *address, UseSocket *use) {
 static const char *advice_after(int error, int port) {
     if (error != EACCES || port >= IPPORT_RESERVED)
         return "";
-    return "; listening on a port below 1024 needs a privilege, so choose a higher --port, or put "
-           "a "
-           "proxy on this one";
+    return "; listening on a port below 1024 needs a privilege, "
+           "so choose a higher --port, or put a proxy on this one";
 }
 
 // Makes a socket for each address of `host` in turn, until `use` succeeds on one.

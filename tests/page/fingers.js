@@ -53,6 +53,7 @@ export class Fingers {
     }
   }
 
+  /** Unlike centreOf, this uses no locator, and so adds no listener to the page. */
   spotOf(selector) {
     return this.page.evaluate((wanted) => {
       const { x, y, width, height } = document.querySelector(wanted).getBoundingClientRect();

@@ -28,7 +28,7 @@ export function dropDialogFromHistory() {
   history.back();
 }
 
-/** A reload closes the dialog, but leaves its entry. This ends once the history has left that. */
+/** A reload closes the dialog, but leaves its entry. This goes back from it, and waits until it has. */
 export async function dropDialogAfterReload() {
   if (history.state !== DIALOG) return;
   dropDialogFromHistory();

@@ -68,6 +68,7 @@ static bool open_old_file(const Target *target, Sqlite *db) {
 
 bool target_count_games(const Target *target, int64_t *games) {
     *games = 0;
+    // The games in a -wal file that has lost its store cannot be counted, so that fails.
     if (header_is_empty(target->claim.descriptor))
         return claim_check_no_lone_wal(target->claim.path, target->claim.name);
     Sqlite db = {.name = target->claim.name,
