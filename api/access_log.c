@@ -37,7 +37,7 @@ void access_log_write(const Exchange *exchange, Problem problem, int64_t microse
         .route = routes_name(exchange->match.number),
         .game = exchange->has_id ? start_of_id : NULL,
         .status = exchange->reply->status,
-        .code = problem_info(problem)->code,
+        .code = problem_info(problem).code,
         .microseconds = microseconds,
     };
     Json line = json_log_entry(&entry);

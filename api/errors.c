@@ -3,10 +3,21 @@
 #include "errors.h"
 #include "answer.h"
 #include "routes.h"
-#include "status.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+// This advice can follow a problem's text.
+// clang-format off
+static Words correct_body = WORDS("A correct body: ", "올바른 본문: ");
+static Words real_routes = WORDS("The game's routes: ", "게임 경로: ");
+static Words lost_quotes = WORDS(
+    "If your shell removed the double quotes, put the body in a file and use -d \"@body.json\".",
+    "셸이 큰따옴표를 지웠다면 본문을 파일에 넣고 -d \"@body.json\"으로 보내 주세요.");
+static Words compressed_body = WORDS(
+    "The request has a Content-Encoding header, but the body must be sent uncompressed.",
+    "요청에 Content-Encoding 헤더가 있지만, 본문은 압축하지 않고 보내야 합니다.");
+// clang-format on
 
 // This reply needs no memory.
 static const char out_of_memory[] =
@@ -25,18 +36,18 @@ static bool has_lost_its_quotes(const Request *request) {
 
 static void write_hints(FILE *out, const Request *request, Problem problem, Language language) {
     if (is_about_syntax(problem) && request->headers[HEADER_CONTENT_ENCODING]) {
-        fprintf(out, " %s", problem_hint(HINT_CONTENT_ENCODING, language));
+        fprintf(out, " %s", compressed_body[language]);
     } else if (problem == PROBLEM_JSON && has_lost_its_quotes(request)) {
-        fprintf(out, " %s", problem_hint(HINT_QUOTES, language));
+        fprintf(out, " %s", lost_quotes[language]);
     } else if (problem == PROBLEM_ROUTE_NOT_FOUND || problem == PROBLEM_METHOD) {
-        fprintf(out, " %s", problem_hint(HINT_ROUTES, language));
+        fprintf(out, " %s", real_routes[language]);
         routes_list(out);
     }
 }
 
 // Returns a correct body to show with the problem, or NULL.
 static const char *example_for(const Exchange *exchange, Problem problem) {
-    return problem_info(problem)->status == 400 ? exchange->route->example : NULL;
+    return problem_info(problem).status == 400 ? exchange->route->example : NULL;
 }
 
 // Returns text that the caller frees, or NULL if memory has run out.
@@ -46,7 +57,7 @@ static char *make_detail(const Exchange *exchange, Problem problem, Language lan
     FILE *out = open_memstream(&detail, &size);
     if (!out)
         return NULL;
-    fputs(problem_info(problem)->text[language], out);
+    fputs(problem_info(problem).text[language], out);
     if (exchange->subject[0] != '\0')
         fprintf(out, "%s.", exchange->subject);
     write_hints(out, exchange->request, problem, language);
@@ -54,24 +65,24 @@ static char *make_detail(const Exchange *exchange, Problem problem, Language lan
     bool is_specified = problem == PROBLEM_SIZE && language == KOREAN;
     const char *example = example_for(exchange, problem);
     if (example && !is_specified)
-        fprintf(out, " %s%s", problem_hint(HINT_BODY, language), example);
+        fprintf(out, " %s%s", correct_body[language], example);
     fclose(out);
     return detail;
 }
 
 // Returns false if memory has run out.
 static bool answer_with_detail(Exchange *exchange, Problem problem, Language language) {
-    const ProblemInfo *info = problem_info(problem);
+    ProblemInfo info = problem_info(problem);
     char *detail = make_detail(exchange, problem, language);
     if (!detail)
         return false;
     ProblemBody body = {
-        .title = status_title(info->status),
-        .status = info->status,
-        .code = info->code,
+        .title = info.title,
+        .status = info.status,
+        .code = info.code,
         .detail = detail,
         .example = example_for(exchange, problem),
-        .game = info->status == 409 ? &exchange->op.record : NULL,
+        .game = info.status == 409 ? &exchange->op.record : NULL,
     };
     bool answered = answer_problem(exchange, &body) == PROBLEM_NONE;
     free(detail);
@@ -80,7 +91,7 @@ static bool answer_with_detail(Exchange *exchange, Problem problem, Language lan
 
 void errors_answer(Exchange *exchange, Problem problem) {
     Reply *reply = exchange->reply;
-    int status = problem_info(problem)->status;
+    int status = problem_info(problem).status;
     if (problem == PROBLEM_METHOD) {
         const char *methods = routes_add_allow(&exchange->match, reply);
         snprintf(exchange->subject, sizeof exchange->subject, "%s", methods);

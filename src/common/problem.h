@@ -44,17 +44,13 @@ typedef enum {
 
 typedef struct {
     int status;
+    const char *title; // the status's
     const char *code;
     // One that ends in ": " is followed by its subject: a member or a place, say.
     Words text;
 } ProblemInfo;
 
-const ProblemInfo *problem_info(Problem problem);
-
-// Advice that can follow a problem's text. One that ends in ": " is followed by what it announces.
-typedef enum { HINT_BODY, HINT_ROUTES, HINT_QUOTES, HINT_CONTENT_ENCODING } Hint;
-
-const char *problem_hint(Hint hint, Language language);
+ProblemInfo problem_info(Problem problem);
 
 // What is wrong with `text` as a move or as a command, typed or sent.
 Problem problem_with_move(const char *text);

@@ -29,7 +29,7 @@ void print_question(const Console *console, Question question) {
 }
 
 void print_problem(const Console *console, Problem problem) {
-    fprintf(console->out, "%s\n", problem_info(problem)->text[console->language]);
+    fprintf(console->out, "%s\n", problem_info(problem).text[console->language]);
 }
 
 void print_blank_line(const Console *console) {

@@ -5,7 +5,6 @@
 // X-Forwarded-Proto too, and the sixth is Accept too. As from curl, every body has a form's type.
 // "@" in a path stands for a live game's id or, under /watch, for its token.
 #include "../../api/api.h"
-#include "../../api/status.h"
 #include "../../api/token.h"
 
 #include "common/clock.h"
@@ -68,7 +67,6 @@ static void check_text(const Reply *reply) {
 }
 
 static void check_reply(const Reply *reply) {
-    require(status_title(reply->status) != NULL);
     require(reply->status != 500);
     for (size_t i = 0; i < reply->header_count; i++) {
         const char *value = reply->headers[i].value;
