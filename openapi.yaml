@@ -31,14 +31,17 @@ info:
 
     - A body of type `application/x-www-form-urlencoded` that begins with a name and `=`, such as
       `size=3&seed=monday`, is the same request as the JSON object of those strings, and gets the same
-      errors. A `+` is a space, and `%XX` is a byte of UTF-8. Any other body is read as JSON.
+      error codes. A `+` is a space, and `%XX` is a byte of UTF-8. Any other body is read as JSON, so a
+      multipart one is refused.
     - A request whose `Accept` allows `text/plain` and nothing else gets a game, a token or an error as
       text, with the same status. A game is the console's view of it, in English or Korean by
-      `Accept-Language`, and then the curl lines that can be pasted next. A watcher gets only the view.
-      An error is its `detail`, and a 409 adds the game. The wording may change in any release.
+      `Accept-Language`, and then the curl lines that can be pasted next. A new game also gives the lines
+      that come back to it and that watch it. A watcher gets the view, and the line that waits for the
+      next change. An error begins with `[ERROR]`, and gives its example as a form. A 409 adds the game.
+      The wording may change in any release.
     - Those lines take their address from `Host`, if that is a host name or an IP address, with perhaps
-      a port. Otherwise they have `your-server.invalid`. Under `--trust-proxy`, they follow
-      `X-Forwarded-Proto` and `X-Forwarded-Prefix`.
+      a port. Otherwise they have `your-server.invalid`. They follow `X-Forwarded-Proto: https`, and
+      under `--trust-proxy` they follow `X-Forwarded-Prefix` too.
 
     A request is checked in this order: route, method, body length, JSON, members and values. A
     create is then checked for the rate and the capacity. Any other request is checked for its game,
@@ -289,8 +292,8 @@ paths:
       tags: [page]
       summary: The page to play on
       description: |
-        A request that accepts only `text/plain` gets a short welcome in text instead, and so does curl
-        unless it asks for `text/html`. `/index.html` is always the page.
+        A request that accepts only `text/plain` gets a short welcome in text instead, and so do curl,
+        wget, HTTPie, xh and PowerShell unless they ask for `text/html`. `/index.html` is always the page.
       responses:
         "200": { $ref: "#/components/responses/Page" }
         "304": { $ref: "#/components/responses/SamePage" }

@@ -2,6 +2,11 @@
 #include "accept.h"
 #include "terminal/write.h"
 
+#include "common/clock.h"
+#include "common/text.h"
+
+#include <string.h>
+
 #define JSON_TYPE "application/json"
 #define TEXT_TYPE "text/plain; charset=utf-8"
 
@@ -11,6 +16,28 @@ Language answer_language(const Exchange *exchange) {
 
 static bool wants_json(const Exchange *exchange) {
     return !accept_is_only_text(exchange->request->headers[HEADER_ACCEPT]);
+}
+
+Spelling answer_spelling(const Exchange *exchange) {
+    return wants_json(exchange) ? SPELLING_JSON : SPELLING_FORM;
+}
+
+// Each program's User-Agent begins with its name, but PowerShell's begins as a browser's does.
+static bool is_terminal_program(const char *agent) {
+    static const char *const names[] = {"curl", "Wget", "HTTPie", "xh"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (text_first_word_is(agent, "/ ", names[i]))
+            return true;
+    }
+    return strstr(agent, "PowerShell/") != NULL;
+}
+
+bool answer_is_for_terminal(const Exchange *exchange) {
+    const char *accept = exchange->request->headers[HEADER_ACCEPT];
+    const char *agent = exchange->request->headers[HEADER_USER_AGENT];
+    if (!wants_json(exchange))
+        return true;
+    return agent && is_terminal_program(agent) && !accept_names_html(accept);
 }
 
 static Problem answer_json(Exchange *exchange, int status, const char *type, Json json) {
@@ -36,6 +63,8 @@ Problem answer_game(Exchange *exchange, int status) {
     if (!exchange_open_text(&body))
         return PROBLEM_INTERNAL;
     Terminal terminal = terminal_on(exchange, &body);
+    if (record->version == 0)
+        terminal_opening(&terminal, record, exchange_make_token(exchange));
     terminal_game(&terminal, record);
     return exchange_answer_text(exchange, status, TEXT_TYPE, &body);
 }
@@ -48,7 +77,7 @@ Problem answer_watched_game(Exchange *exchange) {
     if (!exchange_open_text(&body))
         return PROBLEM_INTERNAL;
     Terminal terminal = terminal_on(exchange, &body);
-    terminal_watched_game(&terminal, record);
+    terminal_watched_game(&terminal, record, exchange->token);
     return exchange_answer_text(exchange, 200, TEXT_TYPE, &body);
 }
 
@@ -79,6 +108,6 @@ Problem answer_welcome(Exchange *exchange) {
     if (!exchange_open_text(&body))
         return PROBLEM_INTERNAL;
     Terminal terminal = terminal_on(exchange, &body);
-    terminal_welcome(&terminal);
+    terminal_welcome(&terminal, clock_now());
     return exchange_answer_text(exchange, 200, TEXT_TYPE, &body);
 }

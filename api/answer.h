@@ -1,5 +1,5 @@
-// The last step of a request, which alone knows whether its reply is JSON or plain text. Each
-// function returns PROBLEM_INTERNAL if memory has run out.
+// The last step of a request, which alone decides whether its reply is JSON or plain text. Each
+// function that returns a Problem returns PROBLEM_INTERNAL if memory has run out.
 #pragma once
 
 #include "exchange.h"
@@ -18,3 +18,7 @@ Problem answer_welcome(Exchange *exchange);
 
 // Returns the language that the reply is to have.
 Language answer_language(const Exchange *exchange);
+// Returns how the reply is to spell a request. Whoever reads text writes forms.
+Spelling answer_spelling(const Exchange *exchange);
+// Returns whether the client is to have the welcome in the place of the page.
+bool answer_is_for_terminal(const Exchange *exchange);

@@ -34,20 +34,25 @@ static bool has_lost_its_quotes(const Request *request) {
     return strchr(request->body, '{') && !memchr(request->body, '"', request->body_size);
 }
 
-static void write_hints(FILE *out, const Request *request, Problem problem, Language language) {
+static void write_hints(FILE *out, const Exchange *exchange, Problem problem, Language language) {
+    const Request *request = exchange->request;
+    Spelling spelling = answer_spelling(exchange);
     if (is_about_syntax(problem) && request->headers[HEADER_CONTENT_ENCODING]) {
         fprintf(out, " %s", compressed_body[language]);
-    } else if (problem == PROBLEM_JSON && has_lost_its_quotes(request)) {
+    } else if (problem == PROBLEM_JSON && spelling == SPELLING_JSON &&
+               has_lost_its_quotes(request)) {
         fprintf(out, " %s", lost_quotes[language]);
     } else if (problem == PROBLEM_ROUTE_NOT_FOUND || problem == PROBLEM_METHOD) {
         fprintf(out, " %s", real_routes[language]);
-        routes_list(out);
+        routes_list(out, spelling);
     }
 }
 
 // Returns a correct body to show with the problem, or NULL.
 static const char *example_for(const Exchange *exchange, Problem problem) {
-    return problem_info(problem).status == 400 ? exchange->route->example : NULL;
+    if (problem_info(problem).status != 400)
+        return NULL;
+    return exchange->route->examples[answer_spelling(exchange)];
 }
 
 // Returns text that the caller frees, or NULL if memory has run out.
@@ -57,10 +62,10 @@ static char *make_detail(const Exchange *exchange, Problem problem, Language lan
     FILE *out = open_memstream(&detail, &size);
     if (!out)
         return NULL;
-    fputs(problem_info(problem).text[language], out);
+    fputs(problem_text(problem, answer_spelling(exchange), language), out);
     if (exchange->subject[0] != '\0')
         fprintf(out, "%s.", exchange->subject);
-    write_hints(out, exchange->request, problem, language);
+    write_hints(out, exchange, problem, language);
     // The game's specification gives this one message word for word, so nothing is added to it.
     bool is_specified = problem == PROBLEM_SIZE && language == KOREAN;
     const char *example = example_for(exchange, problem);

@@ -1,6 +1,7 @@
 #include "exchange.h"
 
 #include "common/clock.h"
+#include "store/secret.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,12 @@ Problem exchange_ask_about_game(Exchange *exchange, StoreVerb verb, Handler *the
     if (!exchange->has_id)
         return PROBLEM_GAME_ID;
     return exchange_ask(exchange, verb, then);
+}
+
+const char *exchange_make_token(Exchange *exchange) {
+    uint8_t secret[SECRET_SIZE];
+    secret_copy(exchange->api->store, secret);
+    return token_make(exchange->token, exchange->op.record.id, secret);
 }
 
 bool exchange_open_text(TextBody *body) {

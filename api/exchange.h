@@ -4,6 +4,7 @@
 #include "guards/rate.h"
 #include "metrics.h"
 #include "server.h"
+#include "token.h"
 
 #include "common/problem.h"
 #include "http/http.h"
@@ -37,11 +38,11 @@ typedef struct {
     const char *method;
     const char *pattern; // A part in braces stands for any segment.
     Handler *handle;
-    bool is_for_players;               // A 404 lists it.
-    bool reads_body;                   // The body must be a JSON object, or a form.
-    const char *members[MEMBER_LIMIT]; // the members that such a body may have
-    const char *example;               // a correct body, for errors to show
-    bool refuses_doubled_slash;        // Other routes are found behind "//" too.
+    bool is_for_players;                  // A 404 lists it.
+    bool reads_body;                      // The body must be a JSON object, or a form.
+    const char *members[MEMBER_LIMIT];    // the members that such a body may have
+    const char *examples[SPELLING_COUNT]; // a correct body, for errors to show
+    bool refuses_doubled_slash;           // Other routes are found behind "//" too.
 } Route;
 
 // Where a request's path has led.
@@ -77,13 +78,17 @@ struct Exchange {
     int64_t watch_started_at;
     int64_t time_watching;
 
-    char subject[64]; // what a problem's text leads up to
+    char token[TOKEN_TEXT_SIZE]; // the one that was in the path, or that has been made
+    char subject[64];            // what a problem's text leads up to
 };
 
 // Gives `exchange->op` to the store, and goes on in `then` once it has its result.
 Problem exchange_ask(Exchange *exchange, StoreVerb verb, Handler *then);
 // The same, for the game whose id is in the path.
 Problem exchange_ask_about_game(Exchange *exchange, StoreVerb verb, Handler *then);
+
+// Makes a token for watching the game that the store has returned.
+const char *exchange_make_token(Exchange *exchange);
 
 // A body that is written with fprintf and the like.
 typedef struct {

@@ -34,33 +34,28 @@ static void replace_nuls(char *bytes, size_t size) {
     replace_bytes(bytes, size, '\0', '\x01');
 }
 
-// Decodes a name or a value in its place in the body. If it is not UTF-8, this returns false, and
-// sets `*offset` to the wrong byte's.
-static bool decode(char *text, const char *body, size_t *offset) {
+// Decodes a name or a value in its place in the body, and returns whether it is UTF-8.
+static bool decode(char *text) {
     replace_bytes(text, strlen(text), '+', ' ');
     size_t length = http_unescape(text);
     replace_nuls(text, length);
-    const char *not_utf8 = (const char *)u8_check((const uint8_t *)text, length);
-    if (!not_utf8)
-        return true;
-    *offset = (size_t)(not_utf8 - body);
-    return false;
+    return u8_check((const uint8_t *)text, length) == NULL;
 }
 
-// A field with no = has an empty value.
-static Problem add_field(cJSON *object, char *field, const char *body, size_t *offset) {
+// A field with no = has an empty value. Afterwards, `field` holds its name alone.
+static Problem add_field(cJSON *object, char *field) {
     char *value = field;
     char *name = strsep(&value, "=");
-    if (!decode(name, body, offset))
-        return PROBLEM_JSON_ENCODING;
-    if (value && !decode(value, body, offset))
-        return PROBLEM_JSON_ENCODING;
+    if (!decode(name))
+        return PROBLEM_FORM_ENCODING;
+    if (value && !decode(value))
+        return PROBLEM_FORM_ENCODING;
     if (!cJSON_AddStringToObject(object, name, value ? value : ""))
         return PROBLEM_INTERNAL;
     return PROBLEM_NONE;
 }
 
-Problem form_parse_object(char *body, size_t size, cJSON **object, size_t *offset) {
+Problem form_parse_object(char *body, size_t size, cJSON **object, const char **wrong_field) {
     *object = cJSON_CreateObject();
     if (!*object)
         return PROBLEM_INTERNAL;
@@ -70,9 +65,11 @@ Problem form_parse_object(char *body, size_t size, cJSON **object, size_t *offse
         char *field = strsep(&rest, "&");
         if (*field == '\0')
             continue;
-        Problem problem = add_field(*object, field, body, offset);
-        if (problem)
+        Problem problem = add_field(*object, field);
+        if (problem) {
+            *wrong_field = field;
             return problem;
+        }
     }
     return PROBLEM_NONE;
 }

@@ -8,5 +8,6 @@
 
 bool form_is_body_of(const Request *request);
 
-// This takes what json_parse_object does, and gives what it gives.
-Problem form_parse_object(char *body, size_t size, cJSON **object, size_t *offset);
+// The caller deletes `*object`, even after a problem. If a field is not UTF-8, `*wrong_field` is
+// its name, which may be the part that is not.
+Problem form_parse_object(char *body, size_t size, cJSON **object, const char **wrong_field);

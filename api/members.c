@@ -31,8 +31,8 @@ static const char *find_repeated_name(const cJSON *object) {
     return NULL;
 }
 
-// The name is a client's text, though it is known to be UTF-8. It is cut between characters, and
-// kept to one line.
+// The name is a client's text. It is kept to one line, and cut where it gets too long or stops
+// being UTF-8.
 static Problem refuse_name(Exchange *exchange, Problem problem, const char *name) {
     size_t room = sizeof exchange->subject - sizeof "\"...\"";
     size_t length = strnlen(name, room);
@@ -83,18 +83,38 @@ static Problem check_names(Exchange *exchange) {
     return PROBLEM_NONE;
 }
 
-Problem members_read(Exchange *exchange) {
+static Problem read_form(Exchange *exchange) {
+    Request *request = exchange->request;
+    const char *field = NULL;
+    Problem problem = form_parse_object(request->body, request->body_size, &exchange->body, &field);
+    if (problem == PROBLEM_FORM_ENCODING)
+        return refuse_name(exchange, problem, field);
+    return problem;
+}
+
+static bool is_multipart(const Request *request) {
+    const char *type = request->headers[HEADER_CONTENT_TYPE];
+    return type && text_first_word_is(type, "/", "multipart");
+}
+
+static Problem read_json(Exchange *exchange) {
     Request *request = exchange->request;
     size_t offset = 0;
-    Problem problem;
-    if (form_is_body_of(request))
-        problem = form_parse_object(request->body, request->body_size, &exchange->body, &offset);
-    else
-        problem = json_parse_object(request->body, request->body_size, &exchange->body, &offset);
-    if (problem == PROBLEM_INTERNAL)
+    Problem problem =
+        json_parse_object(request->body, request->body_size, &exchange->body, &offset);
+    if (problem == PROBLEM_NONE || problem == PROBLEM_INTERNAL)
         return problem;
+    // JSON may have any type, so the type is blamed only for a body that is not JSON.
+    if (is_multipart(request))
+        return PROBLEM_MULTIPART;
+    return refuse_syntax(exchange, problem, offset);
+}
+
+Problem members_read(Exchange *exchange) {
+    bool is_form = form_is_body_of(exchange->request);
+    Problem problem = is_form ? read_form(exchange) : read_json(exchange);
     if (problem)
-        return refuse_syntax(exchange, problem, offset);
+        return problem;
     return check_names(exchange);
 }
 

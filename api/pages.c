@@ -45,15 +45,8 @@ Problem pages_show_game(Exchange *exchange) {
     return answer_page(exchange, &embedded_game, "Accept-Encoding");
 }
 
-static bool is_for_terminal(const Request *request) {
-    const char *accept = request->headers[HEADER_ACCEPT];
-    const char *agent = request->headers[HEADER_USER_AGENT];
-    bool is_curl = agent && strncmp(agent, "curl/", strlen("curl/")) == 0;
-    return accept_is_only_text(accept) || (is_curl && !accept_names_html(accept));
-}
-
 Problem pages_show_welcome_or_game(Exchange *exchange) {
-    if (!is_for_terminal(exchange->request))
+    if (!answer_is_for_terminal(exchange))
         return answer_page(exchange, &embedded_game, "Accept, Accept-Encoding, User-Agent");
     reply_add_header(exchange->reply, "Vary", "Accept, Accept-Language, User-Agent");
     return answer_welcome(exchange);

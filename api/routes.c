@@ -14,7 +14,7 @@ static const Route routes[] = {
         .is_for_players = true,
         .reads_body = true,
         .members = {"size", "seed", "bridge"},
-        .example = "{\"size\": 3}",
+        .examples = {[SPELLING_JSON] = "{\"size\": 3}", [SPELLING_FORM] = "size=3"},
     },
     {
         .method = "POST",
@@ -23,7 +23,7 @@ static const Route routes[] = {
         .is_for_players = true,
         .reads_body = true,
         .members = {"move", "version"},
-        .example = "{\"move\": \"U\"}",
+        .examples = {[SPELLING_JSON] = "{\"move\": \"U\"}", [SPELLING_FORM] = "move=U"},
     },
     {
         .method = "POST",
@@ -32,7 +32,7 @@ static const Route routes[] = {
         .is_for_players = true,
         .reads_body = true,
         .members = {"command", "version"},
-        .example = "{\"command\": \"R\"}",
+        .examples = {[SPELLING_JSON] = "{\"command\": \"R\"}", [SPELLING_FORM] = "command=R"},
     },
     {.method = "GET", .pattern = "/games/{id}", .handle = games_read, .is_for_players = true},
     {.method = "DELETE", .pattern = "/games/{id}", .handle = games_delete, .is_for_players = true},
@@ -42,7 +42,8 @@ static const Route routes[] = {
         .handle = watching_make_token,
         .is_for_players = true,
         .reads_body = true,
-        .example = "{}",
+        // A form cannot be without a field.
+        .examples = {[SPELLING_JSON] = "{}"},
     },
     {.method = "GET",
      .pattern = "/watch/{token}",
@@ -151,7 +152,7 @@ const char *routes_add_allow(const Match *match, Reply *reply) {
     return reply_format_header(reply, "Allow", "%sOPTIONS", methods);
 }
 
-void routes_list(FILE *out) {
+void routes_list(FILE *out, Spelling spelling) {
     const char *separator = "";
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         const Route *route = &routes[i];
@@ -160,7 +161,7 @@ void routes_list(FILE *out) {
         fprintf(out, "%s%s %s", separator, route->method, route->pattern);
         bool has_members = route->members[0] != NULL;
         if (has_members)
-            fprintf(out, " %s", route->example);
+            fprintf(out, " %s", route->examples[spelling]);
         separator = ", ";
     }
 }

@@ -18,4 +18,4 @@ const char *routes_name(size_t number);
 // Adds the Allow header, and returns its value.
 const char *routes_add_allow(const Match *match, Reply *reply);
 // Writes the routes that a player needs, on one line.
-void routes_list(FILE *out);
+void routes_list(FILE *out, Spelling spelling);

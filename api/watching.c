@@ -17,11 +17,7 @@ static Problem show_token(Exchange *exchange) {
     Problem problem = exchange_outcome(exchange);
     if (problem)
         return problem;
-    char token[TOKEN_TEXT_SIZE];
-    uint8_t secret[SECRET_SIZE];
-    secret_copy(exchange->api->store, secret);
-    token_make(token, exchange->op.record.id, secret);
-    return answer_token(exchange, token);
+    return answer_token(exchange, exchange_make_token(exchange));
 }
 
 Problem watching_make_token(Exchange *exchange) {
@@ -64,7 +60,12 @@ static bool open_token(Exchange *exchange) {
     const Match *match = &exchange->match;
     uint8_t secret[SECRET_SIZE];
     secret_copy(exchange->api->store, secret);
-    return token_open(exchange->op.record.id, match->parameter, match->parameter_length, secret);
+    if (!token_open(exchange->op.record.id, match->parameter, match->parameter_length, secret))
+        return false;
+    // A reply in text repeats the token, and the path may be gone after a wait.
+    snprintf(exchange->token, sizeof exchange->token, "%.*s", (int)match->parameter_length,
+             match->parameter);
+    return true;
 }
 
 static Problem read_wait(Exchange *exchange) {

@@ -93,9 +93,9 @@ const char *client_prefix(Request *request, int hops) {
 }
 
 // Behind several proxies this may be a list, whose first entry is the client's own scheme.
-const char *client_scheme(const Request *request, int hops) {
+const char *client_scheme(const Request *request) {
     const char *list = request->headers[HEADER_FORWARDED_PROTO];
-    if (!list || hops == 0)
+    if (!list)
         return "http";
     return text_first_word_is(list, ", \t", "https") ? "https" : "http";
 }

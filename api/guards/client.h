@@ -14,5 +14,6 @@ const char *client_format(const struct in6_addr *address, char text[static INET6
 // or if X-Forwarded-Prefix is missing or anything but a plain path.
 const char *client_prefix(Request *request, int hops);
 
-// Returns "https" if a trusted proxy's X-Forwarded-Proto says so, and otherwise "http".
-const char *client_scheme(const Request *request, int hops);
+// Returns "https" if X-Forwarded-Proto says so, and otherwise "http". Anyone is believed, as they
+// are about Host, because a false value changes only the sender's own reply.
+const char *client_scheme(const Request *request);

@@ -59,7 +59,7 @@ static const char *host_of(Request *request) {
 
 Address address_of(Request *request, int hops) {
     return (Address){
-        .scheme = client_scheme(request, hops),
+        .scheme = client_scheme(request),
         .host = host_of(request),
         .prefix = client_prefix(request, hops),
     };

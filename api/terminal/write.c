@@ -1,11 +1,21 @@
 // The console's own view shows the game, and this file adds what only curl needs. Its lines have no
-// version, so that one which is recalled with the up arrow works again.
+// version, so that one which is recalled with the up arrow works again. Each reply fits a screen of
+// 24 lines, and the lines to play with come last.
 #include "write.h"
 
+#include "common/clock.h"
 #include "common/text.h"
 #include "console/output_view.h"
 
+#include <string.h>
+
+// PowerShell shows only the first 200 characters of a reply, so its line comes early.
 // clang-format off
+static Words greeting = WORDS(
+    "This is the bridge-crossing game. You can play it here, with curl alone.\n"
+    "In Windows PowerShell, first run: Remove-Item alias:curl",
+    "다리 건너기 게임입니다. curl만으로 여기서 플레이할 수 있습니다.\n"
+    "Windows PowerShell에서는 먼저 실행하세요: Remove-Item alias:curl");
 static Words rules = WORDS(
     "Cross a bridge of 3 to 20 tiles, in as few attempts as you can.\n"
     "On each tile only one side holds: the upper (U) or the lower (D).\n"
@@ -16,68 +26,160 @@ static Words rules = WORDS(
 static Words page = WORDS("To play in a browser: ", "브라우저에서 플레이하기: ");
 static Words docs = WORDS("To try the JSON API: ", "JSON API 써 보기: ");
 static Words how_to_start = WORDS(
-    "To play here, paste this line. Each reply gives the lines to paste next.",
-    "여기서 플레이하려면 아래 줄을 붙여 넣으세요. 응답마다 다음에 붙여 넣을 줄이 나옵니다.");
+    "Paste one of the two lines below. Each reply gives the lines to paste next.",
+    "아래 두 줄 중 하나를 붙여 넣으세요. 응답마다 다음에 붙여 넣을 줄이 나옵니다.");
+static Words daily_bridge = WORDS(
+    "Today's bridge is the same for everyone. The date is in UTC, so put in your own\n"
+    "if it differs:",
+    "오늘의 다리는 모두에게 같습니다. 날짜는 UTC 기준이니, 다르면 바꿔 넣으세요:");
+static Words random_bridge = WORDS("Or cross a new bridge of your own:", "또는 나만의 새 다리를 건너세요:");
 static Words commitment = WORDS(
-    "The bridge is fixed already. You can check that at the end, against this commitment:",
-    "다리는 이미 정해져 있습니다. 게임이 끝나면 이 값(commitment)으로 확인할 수 있습니다:");
-static Words how_to_check = WORDS(
-    "If the bridge never changed, this prints the commitment from the start:",
-    "다리가 바뀌지 않았다면, 아래 줄은 시작할 때 받은 값(commitment)을 출력합니다:");
+    "The bridge is fixed already. At the end, you can check it by this commitment:",
+    "다리는 이미 정해져 있습니다. 끝나면 이 값(commitment)으로 확인할 수 있습니다:");
+static Words how_to_come_back = WORDS(
+    "Keep this line. It brings you back to the game, and makes no move:",
+    "아래 줄을 보관하세요. 이동하지 않고 이 게임으로 돌아옵니다:");
 static Words how_to_watch = WORDS(
-    "Whoever has this line can watch the game, but cannot play it:",
-    "아래 줄이 있으면 누구나 게임을 관전할 수 있지만, 조작할 수는 없습니다:");
+    "With this line or this link, a friend can watch the game, but cannot play it:",
+    "아래 줄이나 링크가 있으면 친구가 관전할 수 있지만, 조작할 수는 없습니다:");
+static Words has_fallen = WORDS(
+    "The player has fallen, and may retry or quit.",
+    "플레이어가 떨어졌습니다. 재시도하거나 종료할 수 있습니다.");
+static Words watching_page = WORDS("To watch in a browser: ", "브라우저에서 관전하기: ");
+static Words how_to_wait = WORDS(
+    "This line waits a while for the next change:",
+    "아래 줄은 다음 변화를 잠시 기다립니다:");
+static Words how_to_check = WORDS(
+    "If the bridge never changed, this prints the commitment from the start.\n"
+    "If you have no sha256sum, as on older macOS, write shasum -a 256 in its place:",
+    "다리가 바뀌지 않았다면, 아래 줄은 시작할 때 받은 값(commitment)을 출력합니다.\n"
+    "예전 macOS처럼 sha256sum이 없다면, 대신 shasum -a 256을 쓰세요:");
 // clang-format on
 
-enum { PATH_SIZE = 128 };
+// The page's daily bridge has this size too, and the date for its seed.
+enum { DAILY_SIZE = 10 };
+
+enum { PATH_SIZE = 128, OPTIONS_SIZE = 64 };
 
 static void say(const Terminal *terminal, Words words) {
     fprintf(terminal->console.out, "%s\n", words[terminal->console.language]);
 }
 
-// zsh would take the brackets of an IPv6 address for a pattern. Every shell knows double quotes.
-static void write_url(const Terminal *terminal, const char *path) {
-    const Address *address = &terminal->address;
-    const char *quote = address->host[0] == '[' ? "\"" : "";
-    fprintf(terminal->console.out, "%s%s://%s%s%s%s", quote, address->scheme, address->host,
-            address->prefix, path, quote);
+static void say_label(const Terminal *terminal, Words label) {
+    fputs(label[terminal->console.language], terminal->console.out);
 }
 
-static void write_link(const Terminal *terminal, Words label, const char *path) {
-    fputs(label[terminal->console.language], terminal->console.out);
+static void write_url(const Terminal *terminal, const char *path) {
+    const Address *address = &terminal->address;
+    fprintf(terminal->console.out, "%s://%s%s%s", address->scheme, address->host, address->prefix,
+            path);
+}
+
+static void write_link(const Terminal *terminal, const char *path) {
     write_url(terminal, path);
     fputc('\n', terminal->console.out);
 }
 
-// The form may be NULL.
-static void write_curl(const Terminal *terminal, const char *path, const char *form) {
+// The options may be NULL.
+static void write_curl(const Terminal *terminal, const char *path, const char *options) {
     FILE *out = terminal->console.out;
     Language language = terminal->console.language;
     fputs("curl -H Accept:text/plain ", out);
     if (language != ENGLISH)
         fprintf(out, "-H Accept-Language:%s ", language_code(language));
+    // zsh would take the brackets of an IPv6 address for a pattern. Every shell knows double
+    // quotes.
+    const char *quote = terminal->address.host[0] == '[' ? "\"" : "";
+    fputs(quote, out);
     write_url(terminal, path);
-    if (form)
-        fprintf(out, " -d %s", form);
+    fputs(quote, out);
+    if (options)
+        fprintf(out, " %s", options);
     fputc('\n', out);
 }
 
-void terminal_welcome(const Terminal *terminal) {
-    say(terminal, rules);
-    print_blank_line(&terminal->console);
-    write_link(terminal, page, "/");
-    write_link(terminal, docs, "/docs");
-    print_blank_line(&terminal->console);
-    say(terminal, how_to_start);
-    write_curl(terminal, "/games", "size=5");
+// `action` is what follows the game's own path, such as "/moves".
+static void write_player_curl(const Terminal *terminal, const Record *record, const char *action,
+                              const char *options) {
+    char id[2 * ID_SIZE + 1];
+    char path[PATH_SIZE];
+    text_from_bytes(id, record->id, ID_SIZE);
+    snprintf(path, sizeof path, "/games/%s%s", id, action);
+    write_curl(terminal, path, options);
 }
 
-static void write_opening(const Terminal *terminal, const Record *record) {
+static void write_watcher_curl(const Terminal *terminal, const char *token, const char *options) {
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "/watch/%s", token);
+    write_curl(terminal, path, options);
+}
+
+static void write_watcher_link(const Terminal *terminal, const char *token) {
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "/#watch=%s", token);
+    write_link(terminal, path);
+}
+
+// Two -d options need no quotes, as an & between the fields would.
+static void write_daily_curl(const Terminal *terminal, int64_t now) {
+    char time[CLOCK_TEXT_SIZE];
+    clock_write(now, time);
+    int date_length = (int)strcspn(time, "T");
+    char options[OPTIONS_SIZE];
+    snprintf(options, sizeof options, "-d size=%d -d seed=%.*s", DAILY_SIZE, date_length, time);
+    write_curl(terminal, "/games", options);
+}
+
+void terminal_welcome(const Terminal *terminal, int64_t now) {
+    say(terminal, greeting);
+    print_blank_line(&terminal->console);
+    say(terminal, rules);
+    print_blank_line(&terminal->console);
+    say_label(terminal, page);
+    write_link(terminal, "/");
+    say_label(terminal, docs);
+    write_link(terminal, "/docs");
+    print_blank_line(&terminal->console);
+    say(terminal, how_to_start);
+    print_blank_line(&terminal->console);
+    say(terminal, daily_bridge);
+    write_daily_curl(terminal, now);
+    say(terminal, random_bridge);
+    write_curl(terminal, "/games", "-d size=5");
+}
+
+void terminal_token(const Terminal *terminal, const char *token) {
+    say(terminal, how_to_watch);
+    write_watcher_curl(terminal, token, NULL);
+    write_watcher_link(terminal, token);
+}
+
+void terminal_opening(const Terminal *terminal, const Record *record, const char *token) {
     char hex[2 * COMMITMENT_SIZE + 1];
     text_from_bytes(hex, record->commitment, COMMITMENT_SIZE);
     print_welcome(&terminal->console);
     say(terminal, commitment);
-    fprintf(terminal->console.out, "%s\n\n", hex);
+    fprintf(terminal->console.out, "%s\n", hex);
+    say(terminal, how_to_come_back);
+    write_player_curl(terminal, record, "", NULL);
+    terminal_token(terminal, token);
+    print_blank_line(&terminal->console);
+}
+
+// The tile is the one that is to be stepped on next, as on the page, or else the one that broke.
+static void write_position(const Terminal *terminal, const BridgeGame *game) {
+    FILE *out = terminal->console.out;
+    int tile = game->status == BRIDGE_FELL ? game->stepped : game->stepped + 1;
+    int size = game->bridge.size;
+    switch (terminal->console.language) {
+    case KOREAN:
+        fprintf(out, "%d칸 중 %d번째, %u번째 시도\n", size, tile, game->attempts);
+        break;
+    case ENGLISH:
+    case LANGUAGE_COUNT:
+        fprintf(out, "Tile %d of %d, attempt %u\n", tile, size, game->attempts);
+        break;
+    }
 }
 
 static void write_check(const Terminal *terminal, const Record *record) {
@@ -91,48 +193,44 @@ static void write_check(const Terminal *terminal, const Record *record) {
 }
 
 static void write_choices(const Terminal *terminal, const Record *record) {
-    char id[2 * ID_SIZE + 1];
-    char path[PATH_SIZE];
-    text_from_bytes(id, record->id, ID_SIZE);
     if (record->game.status == BRIDGE_FELL) {
-        snprintf(path, sizeof path, "/games/%s/retry", id);
         print_question(&terminal->console, ASK_COMMAND);
-        write_curl(terminal, path, "command=R");
-        write_curl(terminal, path, "command=Q");
+        write_player_curl(terminal, record, "/retry", "-d command=R");
+        write_player_curl(terminal, record, "/retry", "-d command=Q");
     } else {
-        snprintf(path, sizeof path, "/games/%s/moves", id);
         print_question(&terminal->console, ASK_MOVE);
-        write_curl(terminal, path, "move=U");
-        write_curl(terminal, path, "move=D");
+        write_player_curl(terminal, record, "/moves", "-d move=U");
+        write_player_curl(terminal, record, "/moves", "-d move=D");
     }
 }
 
-static void write_map_or_result(const Terminal *terminal, const Record *record) {
-    if (bridge_game_is_over(&record->game))
-        print_result(&terminal->console, &record->game);
-    else
-        print_map(&terminal->console, &record->game);
-}
-
-void terminal_watched_game(const Terminal *terminal, const Record *record) {
-    write_map_or_result(terminal, record);
-}
-
 void terminal_game(const Terminal *terminal, const Record *record) {
-    if (record->version == 0)
-        write_opening(terminal, record);
-    write_map_or_result(terminal, record);
-    if (bridge_game_is_over(&record->game))
+    if (bridge_game_is_over(&record->game)) {
+        print_result(&terminal->console, &record->game);
         write_check(terminal, record);
-    else
-        write_choices(terminal, record);
+        return;
+    }
+    write_position(terminal, &record->game);
+    print_map(&terminal->console, &record->game);
+    write_choices(terminal, record);
 }
 
-void terminal_token(const Terminal *terminal, const char *token) {
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "/watch/%s", token);
-    say(terminal, how_to_watch);
-    write_curl(terminal, path, NULL);
+void terminal_watched_game(const Terminal *terminal, const Record *record, const char *token) {
+    if (bridge_game_is_over(&record->game)) {
+        print_result(&terminal->console, &record->game);
+        return;
+    }
+    write_position(terminal, &record->game);
+    print_map(&terminal->console, &record->game);
+    if (record->game.status == BRIDGE_FELL)
+        say(terminal, has_fallen);
+    say_label(terminal, watching_page);
+    write_watcher_link(terminal, token);
+    say(terminal, how_to_wait);
+    // With -G, curl puts the field in the query string, where a ? would need quotes.
+    char options[OPTIONS_SIZE];
+    snprintf(options, sizeof options, "-G -d after=%d", record->version);
+    write_watcher_curl(terminal, token, options);
 }
 
 void terminal_problem(const Terminal *terminal, const char *detail, const Record *game) {

@@ -11,10 +11,13 @@ typedef struct {
     Address address;
 } Terminal;
 
-void terminal_welcome(const Terminal *terminal);
+// `now` is from clock_now, and gives the date of today's bridge.
+void terminal_welcome(const Terminal *terminal, int64_t now);
+// Writes what comes before a new game: its commitment, and the ways to come back and to watch.
+void terminal_opening(const Terminal *terminal, const Record *record, const char *token);
 // Writes the game, and then the lines that can be pasted next.
 void terminal_game(const Terminal *terminal, const Record *record);
-void terminal_watched_game(const Terminal *terminal, const Record *record);
+void terminal_watched_game(const Terminal *terminal, const Record *record, const char *token);
 void terminal_token(const Terminal *terminal, const char *token);
 // The game may be NULL.
 void terminal_problem(const Terminal *terminal, const char *detail, const Record *game);

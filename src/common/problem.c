@@ -21,11 +21,22 @@ static const Status service_unavailable = {503, "Service Unavailable"};
 static const Status no_status = {0, NULL};
 
 // clang-format off
+#define ERROR_WORDS(english, korean) WORDS("[ERROR] " english, "[ERROR] " korean)
+
 #define ROW(http_status, error_code, english, korean) (ProblemInfo){ \
     .status = (http_status).number, \
     .title = (http_status).title, \
     .code = (error_code), \
-    .text = WORDS("[ERROR] " english, "[ERROR] " korean), \
+    .text = ERROR_WORDS(english, korean), \
+}
+
+#define ROW_WITH_FORM_TEXT(http_status, error_code, english, korean, form_english, form_korean) \
+(ProblemInfo){ \
+    .status = (http_status).number, \
+    .title = (http_status).title, \
+    .code = (error_code), \
+    .text = ERROR_WORDS(english, korean), \
+    .form_text = ERROR_WORDS(form_english, form_korean), \
 }
 
 ProblemInfo problem_info(Problem problem) {
@@ -34,8 +45,8 @@ ProblemInfo problem_info(Problem problem) {
         break;
     case PROBLEM_JSON:
         return ROW(bad_request, "invalid_json",
-            "The body must be one JSON object and nothing else. It breaks at byte offset: ",
-            "본문은 JSON 객체 하나여야 합니다. 잘못된 바이트의 위치: ");
+            "The body must be a form or one JSON object. It breaks at byte offset: ",
+            "본문은 폼이거나 JSON 객체 하나여야 합니다. 잘못된 바이트의 위치: ");
     case PROBLEM_JSON_ENCODING:
         return ROW(bad_request, "invalid_json",
             "The body is not valid UTF-8. It breaks at byte offset: ",
@@ -45,17 +56,35 @@ ProblemInfo problem_info(Problem problem) {
             "The body ends before its JSON object does, at byte offset: ",
             "JSON 객체가 끝나기 전에 본문이 끝났습니다. 끝난 위치: ");
     case PROBLEM_JSON_REPEATED:
-        return ROW(bad_request, "invalid_json",
+        return ROW_WITH_FORM_TEXT(bad_request, "invalid_json",
             "A member is repeated in the body: ",
-            "본문에 같은 멤버가 두 번 이상 있습니다: ");
+            "본문에 같은 멤버가 두 번 이상 있습니다: ",
+            "A field is repeated in the body: ",
+            "본문에 같은 필드가 두 번 이상 있습니다: ");
+    case PROBLEM_FORM_ENCODING:
+        return ROW(bad_request, "invalid_json",
+            "This field of the form is not valid UTF-8: ",
+            "폼의 이 필드가 올바른 UTF-8이 아닙니다: ");
+    case PROBLEM_MULTIPART:
+        return ROW_WITH_FORM_TEXT(bad_request, "invalid_json",
+            "A multipart body is not taken. With curl, write -d in the place of -F. "
+            "In a browser, send JSON or URLSearchParams in the place of FormData.",
+            "multipart 본문은 받지 않습니다. curl에서는 -F 대신 -d를 쓰고, "
+            "브라우저에서는 FormData 대신 JSON이나 URLSearchParams를 보내 주세요.",
+            "A multipart body is not taken. Write -d in the place of -F.",
+            "multipart 본문은 받지 않습니다. -F 대신 -d를 써 주세요.");
     case PROBLEM_MEMBER:
-        return ROW(bad_request, "unknown_member",
+        return ROW_WITH_FORM_TEXT(bad_request, "unknown_member",
             "This route does not take the member: ",
-            "이 경로에서 받지 않는 멤버입니다: ");
+            "이 경로에서 받지 않는 멤버입니다: ",
+            "This route does not take the field: ",
+            "이 경로에서 받지 않는 필드입니다: ");
     case PROBLEM_MEMBER_IN_QUERY:
-        return ROW(bad_request, "unknown_member",
+        return ROW_WITH_FORM_TEXT(bad_request, "unknown_member",
             "This member belongs in the JSON body, not in the query string: ",
-            "쿼리 문자열이 아니라 JSON 본문에 넣어야 하는 멤버입니다: ");
+            "쿼리 문자열이 아니라 JSON 본문에 넣어야 하는 멤버입니다: ",
+            "This field belongs after -d, not in the address: ",
+            "주소가 아니라 -d 뒤에 적어야 하는 필드입니다: ");
     case PROBLEM_SIZE:
         return ROW(bad_request, "invalid_size",
             "The bridge length must be a number from 3 to 20.",
@@ -111,9 +140,11 @@ ProblemInfo problem_info(Problem problem) {
             "There is no such game. It may have expired or been deleted.",
             "게임을 찾을 수 없습니다. 만료되었거나 삭제되었을 수 있습니다.");
     case PROBLEM_GAME_ID:
-        return ROW(not_found, "game_not_found",
+        return ROW_WITH_FORM_TEXT(not_found, "game_not_found",
             "A game's id is 32 hexadecimal digits: the \"id\" in the reply to POST /games.",
-            "게임 id는 16진수 32자리입니다. POST /games의 응답에 있는 \"id\"를 사용해 주세요.");
+            "게임 id는 16진수 32자리입니다. POST /games의 응답에 있는 \"id\"를 사용해 주세요.",
+            "A game's id is 32 hexadecimal digits. Paste the whole of a line that the game printed.",
+            "게임 id는 16진수 32자리입니다. 게임이 출력한 줄을 빠짐없이 붙여 넣어 주세요.");
     case PROBLEM_ROUTE_NOT_FOUND:
         return ROW(not_found, "route_not_found",
             "There is no such route. GET /openapi.yaml describes them all.",
@@ -123,17 +154,21 @@ ProblemInfo problem_info(Problem problem) {
             "This route does not take that method. It takes: ",
             "이 경로에서 받지 않는 메서드입니다. 받는 메서드: ");
     case PROBLEM_RETRY_REQUIRED:
-        return ROW(conflict, "retry_required",
+        return ROW_WITH_FORM_TEXT(conflict, "retry_required",
             "You fell. Before moving, POST /games/{id}/retry with {\"command\": \"R\"} to retry, "
             "or \"Q\" to quit.",
             "다리에서 떨어졌습니다. 먼저 POST /games/{id}/retry에 {\"command\": \"R\"}(재시도) 또는 "
-            "\"Q\"(종료)를 보내 주세요.");
+            "\"Q\"(종료)를 보내 주세요.",
+            "You fell. Retry or quit before you move.",
+            "다리에서 떨어졌습니다. 이동하기 전에 재시도하거나 종료해 주세요.");
     case PROBLEM_NOT_FALLEN:
-        return ROW(conflict, "not_fallen",
+        return ROW_WITH_FORM_TEXT(conflict, "not_fallen",
             "You can retry or quit only after a fall. To move, POST /games/{id}/moves with "
             "{\"move\": \"U\"} or \"D\".",
             "재시도와 종료는 떨어진 뒤에만 할 수 있습니다. 이동하려면 POST /games/{id}/moves에 "
-            "{\"move\": \"U\"} 또는 \"D\"를 보내 주세요.");
+            "{\"move\": \"U\"} 또는 \"D\"를 보내 주세요.",
+            "You can retry or quit only after a fall.",
+            "재시도와 종료는 떨어진 뒤에만 할 수 있습니다.");
     case PROBLEM_GAME_OVER:
         return ROW(conflict, "game_over",
             "The game is over. POST /games starts another.",
@@ -178,6 +213,13 @@ ProblemInfo problem_info(Problem problem) {
     return (ProblemInfo){0};
 }
 // clang-format on
+
+const char *problem_text(Problem problem, Spelling spelling, Language language) {
+    ProblemInfo info = problem_info(problem);
+    if (spelling == SPELLING_FORM && info.form_text[language])
+        return info.form_text[language];
+    return info.text[language];
+}
 
 static bool is_one_of(const char *text, const char *letters) {
     return strlen(text) == 1 && strchr(letters, text[0]) != NULL;

@@ -10,6 +10,8 @@ typedef enum {
     PROBLEM_JSON_ENCODING,
     PROBLEM_JSON_END,
     PROBLEM_JSON_REPEATED,
+    PROBLEM_FORM_ENCODING,
+    PROBLEM_MULTIPART,
     PROBLEM_MEMBER,
     PROBLEM_MEMBER_IN_QUERY,
     PROBLEM_SIZE,
@@ -42,15 +44,20 @@ typedef enum {
     PROBLEM_LINE_TOO_LONG,
 } Problem;
 
+// A program writes its requests as JSON, and a person with curl writes them as forms.
+typedef enum { SPELLING_JSON, SPELLING_FORM, SPELLING_COUNT } Spelling;
+
 typedef struct {
     int status;
     const char *title; // the status's
     const char *code;
-    // One that ends in ": " is followed by its subject: a member or a place, say.
+    // A text that ends in ": " is followed by its subject: a member or a place, say.
     Words text;
+    Words form_text; // Only a problem whose `text` speaks of JSON has this.
 } ProblemInfo;
 
 ProblemInfo problem_info(Problem problem);
+const char *problem_text(Problem problem, Spelling spelling, Language language);
 
 // What is wrong with `text` as a move or as a command, typed or sent.
 Problem problem_with_move(const char *text);

@@ -64,13 +64,42 @@ TEST(a_bad_form_gets_the_very_error_that_its_json_does) {
     assert_int_equal(number(get(game).json, "version"), 0);
 }
 
-TEST(bad_utf8_is_refused_whether_or_not_it_is_encoded) {
-    const char *forms[] = {"size=3&seed=%FF", "size=3&seed=\xFF", "size=3&seeds%FF=1"};
-    EACH(form, forms) {
-        Reply reply = post("/games", *form);
+TEST(bad_utf8_is_refused_by_its_field_whether_or_not_it_is_encoded) {
+    const struct {
+        const char *form, *field;
+    } rows[] = {
+        {"size=3&seed=%FF", "seed"},
+        {"size=3&seed=\xFF", "seed"},
+        {"size=3&seed=%ED%95%9C%EA%B8%80%FF", "seed"},
+        {"%73ize=%ED%95&seed=a", "size"},
+        {"size=3&seeds%FF=1", "seeds..."},
+    };
+    EACH(row, rows) {
+        Reply reply = post("/games", row->form);
         assert_problem(reply, 400, "invalid_json");
-        assert_contains(reply.body, "not valid UTF-8. It breaks at byte offset: 12 (0xFF).");
+        assert_contains(string(reply.json, "detail"), text("not valid UTF-8: \"%s\".", row->field));
     }
+}
+
+TEST(multipart_is_refused_by_its_name) {
+    const char *type = "Content-Type: Multipart/Form-Data; boundary=x";
+    const char *bodies[] = {
+        "--x\r\nContent-Disposition: form-data; name=\"size\"\r\n\r\n3\r\n--x--\r\n",
+        "--x\r\nContent-Disposition: form-data; name=\"seed\"\r\n\r\n\xFF\r\n--x--\r\n",
+        "--x--\r\n",
+    };
+    EACH(body, bodies) {
+        Reply reply = call("/games", .body = *body, .headers = {type});
+        assert_problem(reply, 400, "invalid_json");
+        assert_contains(reply.body, "A multipart body is not taken. With curl, write -d");
+        Reply in_text = call("/games", .body = *body, .headers = {type, "Accept: text/plain"});
+        assert_contains(in_text.body, "Write -d in the place of -F. A correct body: size=3\n");
+    }
+    assert_int_equal(call("/games", .body = "{\"size\": 3}", .headers = {type}).status, 201);
+}
+
+TEST(a_body_that_is_neither_is_told_of_both_spellings) {
+    assert_contains(post("/games", "size 3").body, "must be a form or one JSON object.");
 }
 
 TEST(only_a_body_of_that_type_is_a_form) {
@@ -88,7 +117,9 @@ int main(void) {
         SERVER_TEST(a_separator_that_is_encoded_is_a_part_of_the_value),
         SERVER_TEST(forms_play_a_game_and_can_be_sent_again),
         SERVER_TEST(a_bad_form_gets_the_very_error_that_its_json_does),
-        SERVER_TEST(bad_utf8_is_refused_whether_or_not_it_is_encoded),
+        SERVER_TEST(bad_utf8_is_refused_by_its_field_whether_or_not_it_is_encoded),
+        SERVER_TEST(multipart_is_refused_by_its_name),
+        SERVER_TEST(a_body_that_is_neither_is_told_of_both_spellings),
         SERVER_TEST(only_a_body_of_that_type_is_a_form),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

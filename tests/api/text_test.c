@@ -12,11 +12,23 @@ static Reply in_text(const char *path, const char *form) {
     return reply;
 }
 
+// Returns the rest of the first line that has `start` in it.
+static const char *rest_of_line(const char *reply, const char *start) {
+    assert_contains(reply, start);
+    const char *rest = strstr(reply, start) + strlen(start);
+    return text("%.*s", (int)strcspn(rest, "\n"), rest);
+}
+
+static const char *token_of(const char *game) {
+    return string(post(text("%s/watch", game), "{}").json, "token");
+}
+
 TEST(a_move_shows_the_map_and_the_two_lines_to_paste) {
     const char *moves = action_path(new_game("UUU"), 'U');
     assert_string_equal(in_text(moves, "move=U").body,
-                        text("[ O ]\n[   ]\n\nChoose where to step. (up: U, down: D)\n" CURL
-                             "%s -d move=U\n" CURL "%s -d move=D\n",
+                        text("Tile 2 of 3, attempt 1\n[ O ]\n[   ]\n\n"
+                             "Choose where to step. (up: U, down: D)\n" CURL "%s -d move=U\n" CURL
+                             "%s -d move=D\n",
                              moves, moves));
 }
 
@@ -24,7 +36,8 @@ TEST(a_fall_offers_retry_and_then_quit) {
     const char *game = new_game("UUU");
     const char *retry = action_path(game, 'R');
     assert_string_equal(in_text(action_path(game, 'D'), "move=D").body,
-                        text("[   ]\n[ X ]\n\nDo you want to try again? (retry: R, quit: Q)\n" CURL
+                        text("Tile 1 of 3, attempt 1\n[   ]\n[ X ]\n\n"
+                             "Do you want to try again? (retry: R, quit: Q)\n" CURL
                              "%s -d command=R\n" CURL "%s -d command=Q\n",
                              retry, retry));
 }
@@ -49,7 +62,84 @@ TEST(the_first_reply_has_the_commitment_and_the_last_has_a_line_that_prints_it) 
     const char *check = strstr(last, "printf ");
     assert_non_null(check);
     assert_string_equal(run(check, "").out, text("%s  -\n", commitment));
+    assert_contains(last, "shasum -a 256");
     assert_null(strstr(last, "curl"));
+}
+
+TEST(the_first_reply_has_a_line_to_come_back_by_and_ways_to_watch) {
+    Reply created = in_text("/games", "bridge=UDD");
+    const char *game = header(created, "Location");
+    assert_string_equal(rest_of_line(created.body, CURL), game);
+    const char *token = rest_of_line(created.body, CURL "/watch/");
+    assert_string_equal(rest_of_line(created.body, "\nhttp://localhost:8080/#watch="), token);
+    play(game, "U");
+    assert_int_equal(number(get(text("/watch/%s", token)).json, "version"), 1);
+}
+
+TEST(each_view_of_an_unfinished_game_says_where_it_stands) {
+    const struct {
+        const char *actions, *english, *korean;
+    } rows[] = {
+        {"", "Tile 1 of 5, attempt 1\n", "5칸 중 1번째, 1번째 시도\n"},
+        {"UUD", "Tile 3 of 5, attempt 1\n", "5칸 중 3번째, 1번째 시도\n"},
+        {"UUDR", "Tile 1 of 5, attempt 2\n", "5칸 중 1번째, 2번째 시도\n"},
+        {"DRUU", "Tile 3 of 5, attempt 2\n", "5칸 중 3번째, 2번째 시도\n"},
+        {"UUUUD", "Tile 5 of 5, attempt 1\n", "5칸 중 5번째, 1번째 시도\n"},
+    };
+    EACH(row, rows) {
+        const char *game = new_game("UUUUU");
+        play(game, row->actions);
+        const char *views[] = {game, text("/watch/%s", token_of(game))};
+        EACH(view, views) {
+            assert_contains(in_text(*view, NULL).body, row->english);
+            Reply korean = call(*view, .headers = {TEXT, "Accept-Language: ko"});
+            assert_contains(korean.body, row->korean);
+        }
+    }
+}
+
+// A line that is longer than the screen is wide takes more than one row. Each character that is not
+// ASCII is Korean, and so two columns wide.
+static int rows_on_screen(const char *reply) {
+    enum { SCREEN_WIDTH = 80 };
+    int rows = 0;
+    int width = 0;
+    for (const unsigned char *byte = (const unsigned char *)reply; *byte; byte++) {
+        if (*byte == '\n') {
+            rows += 1 + (width - 1) / SCREEN_WIDTH;
+            width = 0;
+        } else if (*byte < 0x80) {
+            width += 1;
+        } else if (*byte >= 0xC0) {
+            width += 2;
+        }
+    }
+    return rows;
+}
+
+TEST(each_reply_fits_a_screen_of_24_lines) {
+    const char *fresh = new_game(repeated("U", 20));
+    const char *fallen = new_game(repeated("U", 20));
+    const char *won = new_game(repeated("U", 20));
+    play(fallen, text("%sD", repeated("U", 19)));
+    play(won, repeated("U", 20));
+    const struct {
+        const char *path, *form;
+    } rows[] = {
+        {"/", NULL},
+        {"/games", "size=20"},
+        {action_path(fresh, 'R'), "command=R"},
+        {action_path(fallen, 'U'), "move=U"},
+        {action_path(won, 'U'), "move=U"},
+        {text("/watch/%s", token_of(fallen)), NULL},
+    };
+    const char *languages[] = {"Accept-Language: en", "Accept-Language: ko"};
+    EACH(row, rows) {
+        EACH(language, languages) {
+            Reply reply = call(row->path, .body = row->form, .headers = {TEXT, HOST, *language});
+            assert_in_range(rows_on_screen(reply.body), 1, 24);
+        }
+    }
 }
 
 TEST(the_final_result_is_the_consoles_byte_for_byte) {
@@ -72,43 +162,92 @@ TEST(the_final_result_is_the_consoles_byte_for_byte) {
     }
 }
 
-TEST(a_watcher_gets_the_map_and_nothing_to_play_with) {
+TEST(a_token_comes_as_a_line_and_as_a_link) {
+    const char *offer = in_text(text("%s/watch", new_game("UUU")), "{}").body;
+    const char *token = rest_of_line(offer, CURL "/watch/");
+    assert_string_equal(rest_of_line(offer, "\nhttp://localhost:8080/#watch="), token);
+    assert_int_equal(get(text("/watch/%s", token)).status, 200);
+}
+
+TEST(a_watcher_gets_the_line_that_waits_and_nothing_to_play_with) {
     const char *game = new_game("UUU");
-    const char *offer = in_text(text("%s/watch", game), "{}").body;
-    const char *line = strstr(offer, CURL "/watch/");
-    assert_non_null(line);
-    const char *path = text_trim(text("%s", line + strlen(CURL)));
+    const char *token = token_of(game);
     play(game, "U");
-    assert_string_equal(in_text(path, NULL).body, "[ O ]\n[   ]\n\n");
-    play(game, "DQ");
-    assert_string_equal(in_text(text("%s?after=1", path), NULL).body,
+    assert_string_equal(in_text(text("/watch/%s/", token), NULL).body,
+                        text("Tile 2 of 3, attempt 1\n[ O ]\n[   ]\n\n"
+                             "To watch in a browser: http://localhost:8080/#watch=%s\n"
+                             "This line waits a while for the next change:\n" CURL
+                             "/watch/%s -G -d after=1\n",
+                             token, token));
+    play(game, "D");
+    const char *fall = in_text(text("/watch/%s?after=1", token), NULL).body;
+    assert_contains(fall, "The player has fallen");
+    assert_string_equal(rest_of_line(fall, CURL), text("/watch/%s -G -d after=2", token));
+    assert_null(strstr(fall, game + strlen("/games/")));
+    play(game, "Q");
+    assert_string_equal(in_text(text("/watch/%s?after=2", token), NULL).body,
                         "Final result\n[ O |   ]\n[   | X ]\n\n"
                         "Outcome: failure\nTotal attempts: 1\n");
 }
 
-TEST(an_error_is_its_line_with_the_same_status) {
+TEST(an_error_has_the_same_status_and_speaks_of_no_json) {
+    const char *playing = new_game("UUU");
+    const char *fallen = new_game("UUU");
+    play(fallen, "D");
     const struct {
-        const char *path, *body;
+        const char *path, *form;
     } rows[] = {
-        {"/games", "size=2"}, {"/games", "{"},    {"/games", NULL},
-        {"/games/1", NULL},   {"/nowhere", NULL}, {"/games", repeated("x", 5000)},
+        {"/games", "size=2"},
+        {"/games", "size=3&size=4"},
+        {"/games", "size=3&colour=red"},
+        {"/games", "size=3&seed=%FF"},
+        {"/games?size=3", "seed=a"},
+        {"/games", NULL},
+        {"/games", repeated("x", 5000)},
+        {"/games/1", NULL},
+        {"/nowhere", NULL},
+        {text("%s/watch", playing), "a=b"},
+        {action_path(playing, 'R'), "command=R"},
+        {action_path(fallen, 'U'), "move=U"},
+    };
+    const char *languages[] = {"Accept-Language: en", "Accept-Language: ko"};
+    const char *signs_of_json[] = {"JSON", "member", "멤버", "{\"", "{}"};
+    EACH(row, rows) {
+        EACH(language, languages) {
+            Reply reply = call(row->path, .body = row->form, .headers = {TEXT, *language});
+            assert_int_equal(reply.status, call(row->path, .body = row->form).status);
+            assert_memory_equal(reply.body, "[ERROR] ", strlen("[ERROR] "));
+            EACH(sign, signs_of_json)
+                assert_null(strstr(reply.body, *sign));
+        }
+    }
+}
+
+TEST(the_correct_body_of_an_error_is_a_form_that_works) {
+    const char *fallen = new_game("UUU");
+    play(fallen, "D");
+    const struct {
+        const char *path, *wrong, *correct;
+    } rows[] = {
+        {"/games", "size=2", "size=3"},
+        {"/games", "{size:3}", "size=3"},
+        {action_path(new_game("UUU"), 'U'), "move=u", "move=U"},
+        {action_path(fallen, 'R'), "command=X", "command=R"},
     };
     EACH(row, rows) {
-        Reply json = call(row->path, .body = row->body);
-        Reply reply = in_text(row->path, row->body);
-        assert_int_equal(reply.status, json.status);
-        assert_string_equal(reply.body, text("%s\n", string(json.json, "detail")));
+        const char *error = in_text(row->path, row->wrong).body;
+        assert_string_equal(rest_of_line(error, "A correct body: "), row->correct);
+        assert_in_range(in_text(row->path, row->correct).status, 200, 201);
     }
 }
 
 TEST(a_409_also_shows_the_game_with_its_lines) {
     const char *game = new_game("UUU");
-    const char *moves = action_path(game, 'U');
     play(game, "D");
-    const char *detail = string(post(moves, "move=U").json, "detail");
-    Reply reply = in_text(moves, "move=U");
+    Reply reply = in_text(action_path(game, 'U'), "move=U");
     assert_int_equal(reply.status, 409);
-    assert_string_equal(reply.body, text("%s\n\n%s", detail, in_text(game, NULL).body));
+    assert_string_equal(reply.body, text("[ERROR] You fell. Retry or quit before you move.\n\n%s",
+                                         in_text(game, NULL).body));
 }
 
 int main(void) {
@@ -117,9 +256,14 @@ int main(void) {
         SERVER_TEST(a_fall_offers_retry_and_then_quit),
         SERVER_TEST(the_lines_keep_the_language),
         SERVER_TEST(the_first_reply_has_the_commitment_and_the_last_has_a_line_that_prints_it),
+        SERVER_TEST(the_first_reply_has_a_line_to_come_back_by_and_ways_to_watch),
+        SERVER_TEST(each_view_of_an_unfinished_game_says_where_it_stands),
+        SERVER_TEST(each_reply_fits_a_screen_of_24_lines),
         SERVER_TEST(the_final_result_is_the_consoles_byte_for_byte),
-        SERVER_TEST(a_watcher_gets_the_map_and_nothing_to_play_with),
-        SERVER_TEST(an_error_is_its_line_with_the_same_status),
+        SERVER_TEST(a_token_comes_as_a_line_and_as_a_link),
+        SERVER_TEST(a_watcher_gets_the_line_that_waits_and_nothing_to_play_with),
+        SERVER_TEST(an_error_has_the_same_status_and_speaks_of_no_json),
+        SERVER_TEST(the_correct_body_of_an_error_is_a_form_that_works),
         SERVER_TEST(a_409_also_shows_the_game_with_its_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,7 +9,7 @@ static bool is_text(Reply reply) {
     return strcmp(header(reply, "Content-Type"), "text/plain; charset=utf-8") == 0;
 }
 
-TEST(the_welcome_is_for_curl_and_for_whoever_asks_for_text) {
+TEST(the_welcome_is_for_terminals_and_for_whoever_asks_for_text) {
     const struct {
         const char *agent, *accept;
         bool is_welcomed;
@@ -17,7 +17,15 @@ TEST(the_welcome_is_for_curl_and_for_whoever_asks_for_text) {
         {CURL, "Accept: */*", true},
         {CURL, "Accept:", true},
         {CURL, "Accept: text/html;q=0, */*", true},
-        {"User-Agent: Wget/1.21", TEXT, true},
+        {"User-Agent: Wget/1.21.3", "Accept: */*", true},
+        {"User-Agent: Wget", "Accept:", true},
+        {"User-Agent: HTTPie/3.2.1", "Accept: */*", true},
+        {"User-Agent: xh/0.24.1", "Accept: */*", true},
+        {"User-Agent: Mozilla/5.0 (Windows NT 10.0) WindowsPowerShell/5.1.19041", "Accept:", true},
+        {"User-Agent: Mozilla/5.0 (Linux; en-US) PowerShell/7.5.0", "Accept:", true},
+        {"User-Agent: okhttp/4.12.0", TEXT, true},
+        {"User-Agent: HTTPie/3.2.1", "Accept: text/html", false},
+        {"User-Agent: xhr-poller/1.0", "Accept: */*", false},
         {CURL, "Accept: application/xml, TEXT/HTML;q=0.9", false},
         {"User-Agent: Slackbot-LinkExpanding 1.0", "Accept: */*", false},
         {"User-Agent: facebookexternalhit/1.1 libcurl/8.5.0", "Accept: */*", false},
@@ -37,13 +45,38 @@ TEST(the_welcome_is_short_and_ends_in_the_line_that_starts_a_game) {
     Reply english = call("/", .headers = {CURL, "Host: localhost:8080"});
     assert_contains(english.body, " http://localhost:8080/\n");
     assert_contains(english.body, " http://localhost:8080/docs\n");
-    assert_string_equal(strstr(english.body, "\ncurl "),
+    assert_string_equal(memrchr(english.body, '\n', strlen(english.body) - 1),
                         "\ncurl -H Accept:text/plain http://localhost:8080/games -d size=5\n");
     Reply korean = call("/", .headers = {CURL, "Accept-Language: ko"});
     assert_contains(korean.body, "-H Accept-Language:ko ");
     assert_contains(header(korean, "Vary"), "Accept-Language");
     assert_in_range(strlen(english.body), 1, 1499);
     assert_in_range(strlen(korean.body), 1, 1499);
+}
+
+TEST(the_cure_for_powershell_is_in_the_part_of_the_welcome_that_it_shows) {
+    const char *languages[] = {"Accept-Language: en", "Accept-Language: ko"};
+    EACH(language, languages) {
+        Reply welcome = call("/", .headers = {CURL, *language});
+        assert_contains(text("%.200s", welcome.body), "Remove-Item alias:curl\n");
+    }
+}
+
+// At any hour, the date in one of these two zones is not that of UTC.
+TEST(the_welcome_offers_the_bridge_of_the_date_in_utc) {
+    const char *zones[] = {"EAST-14", "WEST+12"};
+    const char *line_for_today = "date -u '+/games -d size=10 -d seed=%F'";
+    EACH(zone, zones) {
+        stop_server(NULL);
+        setenv("TZ", *zone, 1);
+        start_server("");
+        const char *before = run(line_for_today, "").out;
+        const char *welcome = call("/", .headers = {CURL}).body;
+        const char *after = run(line_for_today, "").out;
+        assert_true(strstr(welcome, before) || strstr(welcome, after));
+        assert_contains(welcome, "UTC");
+    }
+    unsetenv("TZ");
 }
 
 TEST(a_game_is_text_only_if_nothing_else_is_accepted) {
@@ -112,8 +145,8 @@ static Reply forwarded(const char *proto, const char *prefix) {
                                  text("X-Forwarded-Prefix: %s", prefix)});
 }
 
-TEST(a_scheme_and_a_prefix_are_followed_only_if_trusted_and_plain) {
-    assert_printed(forwarded("https", "/bridge"), "http://example.com/games");
+TEST(https_is_always_believed_and_a_prefix_only_if_trusted_and_plain) {
+    assert_printed(forwarded("https", "/bridge"), "https://example.com/games");
     stop_server(NULL);
     start_server("--trust-proxy 1");
     assert_printed(forwarded("https", "/bridge"), "https://example.com/bridge/games");
@@ -137,12 +170,14 @@ TEST(no_control_character_of_a_clients_comes_back) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SERVER_TEST(the_welcome_is_for_curl_and_for_whoever_asks_for_text),
+        SERVER_TEST(the_welcome_is_for_terminals_and_for_whoever_asks_for_text),
         SERVER_TEST(the_welcome_is_short_and_ends_in_the_line_that_starts_a_game),
+        SERVER_TEST(the_cure_for_powershell_is_in_the_part_of_the_welcome_that_it_shows),
+        SERVER_TEST(the_welcome_offers_the_bridge_of_the_date_in_utc),
         SERVER_TEST(a_game_is_text_only_if_nothing_else_is_accepted),
         SERVER_TEST(a_plain_host_is_printed),
         SERVER_TEST(any_other_host_gives_a_placeholder),
-        SERVER_TEST(a_scheme_and_a_prefix_are_followed_only_if_trusted_and_plain),
+        SERVER_TEST(https_is_always_believed_and_a_prefix_only_if_trusted_and_plain),
         SERVER_TEST(no_control_character_of_a_clients_comes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
