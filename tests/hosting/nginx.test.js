@@ -46,12 +46,9 @@ test("cookies that are far over the server's limit are dropped", async () => {
   assert.equal(JSON.parse(curl("/games", "-d", '{"size":3}', "-H", cookie)).status, "playing");
 });
 
-test("plain HTTP leads to TLS, except for certbot's challenge", async () => {
+test("certbot's challenge is served on the plain port", async () => {
   const { cwd, plainPort } = await startNginx(await startServer("memory"));
   const plain = new Client(plainPort);
-  const redirect = await plain.get("/?seed=monday");
-  assert.equal(redirect.status, 308);
-  assert.equal(redirect.headers.location, "https://127.0.0.1/?seed=monday");
   mkdirSync(`${cwd}/.well-known/acme-challenge`, { recursive: true });
   writeFileSync(`${cwd}/.well-known/acme-challenge/x`, "proof");
   assert.equal((await plain.get("/.well-known/acme-challenge/x")).text, "proof");

@@ -33,9 +33,10 @@ function makeCertificate(cwd) {
 export async function startCaddy(server, { site, cdn } = {}) {
   const cwd = scratch();
   const port = await freePort();
+  const plainPort = await freePort();
   const onLoopback = `admin off
     default_bind 127.0.0.1
-    auto_https disable_redirects
+    http_port ${plainPort}
     skip_install_trust`;
   const config = read("Caddyfile")
     .replace(/^example\.com .*/ms, (own) => site ?? own)
@@ -49,7 +50,7 @@ export async function startCaddy(server, { site, cdn } = {}) {
   const curl = curlTo(port, certificate);
   await until(() => existsSync(certificate) || caddy.status !== undefined, "Caddy's certificate");
   curl("/healthz", "--retry", "5", "--retry-all-errors");
-  return { process: caddy, port, certificate, curl };
+  return { process: caddy, port, plainPort, certificate, curl };
 }
 
 /** Serves the app in that folder through the manual's block, with the game under /bridge/. */
@@ -114,6 +115,7 @@ export async function startHaproxyWithTlsAndPrefix(server) {
     .replace("bind :8080", `bind :8080 ssl crt ${certificate}`)
     .replaceAll("#http-request", "http-request");
   launchHaproxy(config, port, [server, server]);
-  curlTo(port, certificate)("/bridge/healthz", "--retry", "5", "--retry-all-errors");
-  return { port, certificate };
+  const curl = curlTo(port, certificate);
+  curl("/bridge/healthz", "--retry", "5", "--retry-all-errors");
+  return { port, certificate, curl };
 }
