@@ -97,17 +97,32 @@ export class Fingers {
     await this.up(await this.down(place, gapMs), 0);
   }
 
-  /** Puts a finger down, drags it that far in ten steps, and lifts it. */
-  async swipe(place, [right, down]) {
-    const id = await this.down(place, 1000);
-    const finger = this.#touching.get(id);
+  /** Moves each of those fingers, given as [finger, right, down], that far in ten steps. */
+  async drag(moves, stepMs = 50) {
     for (let step = 0; step < 10; step++) {
-      finger.x += right / 10;
-      finger.y += down / 10;
-      await this.#pass(50);
+      for (const [id, right, down] of moves) {
+        this.#touching.get(id).x += right / 10;
+        this.#touching.get(id).y += down / 10;
+      }
+      await this.#pass(stepMs);
       await this.#send("touchMove", [...this.#touching.values()], this.now);
     }
+  }
+
+  /** Puts a finger down, drags it that far, and lifts it once it has come to rest. */
+  async swipe(place, [right, down]) {
+    const id = await this.down(place, 1000);
+    await this.drag([[id, right, down]]);
     await this.up(id, 300);
+  }
+
+  /** A swipe that lifts at speed, so that what it has scrolled glides on for seconds. */
+  async flick(place, [right, down]) {
+    this.useOwnClockFrom(Date.now() - 30);
+    const id = await this.down(place, 0);
+    await this.drag([[id, right, down]], 3);
+    await this.up(id, 0);
+    this.isRealTime = true;
   }
 
   /** Taps those spots in real time, and does not wait for the page to take one before the next. */

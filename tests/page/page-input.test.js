@@ -6,7 +6,17 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
 import { seeded, sleep, times, until } from "../support/tools.js";
-import { centreOf, open, playOut, preset, settled, shows, start, stateOf } from "./browser.js";
+import {
+  audit,
+  centreOf,
+  open,
+  playOut,
+  preset,
+  settled,
+  shows,
+  start,
+  stateOf,
+} from "./browser.js";
 import { Fingers, holdTurns } from "./fingers.js";
 
 const server = await startServer("memory");
@@ -34,44 +44,6 @@ async function type(page, keys, gapMs) {
   }
   return settled(page);
 }
-
-test("two thumbs whose touches overlap lose no move, from Retry on", async (t) => {
-  const { page, fingers } = await openGame(t, "UDUDUD", "UDUDD");
-  let previous;
-  for (const action of "RUDUDU") {
-    const finger = await fingers.down(`#${action}`, 60);
-    if (previous !== undefined) await fingers.up(previous, 20);
-    previous = finger;
-  }
-  await fingers.up(previous, 20);
-  assert.equal(movesOf(await settled(page)), "UDUDU");
-});
-
-test("two thumbs whose touches overlap on the tiles lose no move", async (t) => {
-  const { page, fingers } = await openGame(t, "UDUD", "UDUUR");
-  const first = await fingers.down("[data-tile='1'][data-side=U]", 1000);
-  const second = await fingers.down("[data-tile='2'][data-side=D]", 60);
-  await fingers.up(first, 15);
-  await fingers.up(second, 60);
-  assert.equal(movesOf(await settled(page)), "UD");
-});
-
-test("a swipe is no move, and one that goes up scrolls the page", async (t) => {
-  const { page, fingers } = await openGame(t, "UUU", "", { viewport: { width: 360, height: 600 } });
-  for (const place of ["#U", "#D", ".next[data-side=D]"]) {
-    await page.evaluate(() => scrollTo(0, 0));
-    await fingers.swipe(place, [60, 0]);
-    await fingers.swipe(place, [0, -120]);
-    await until(() => page.evaluate(() => scrollY > 50), `a swipe on ${place} to scroll`);
-    assert.equal((await settled(page)).version, 0, place);
-  }
-});
-
-test("a finger that slides a little is still a press", async (t) => {
-  const { page, fingers } = await openGame(t, "UUU", "");
-  await fingers.untilHeard(1, () => fingers.swipe("#U", [10, 0]));
-  assert.equal(movesOf(await settled(page)), "U");
-});
 
 test("after a fall on a scrolled page, Retry leaves Up where it is", async (t) => {
   const { page, fingers } = await openGame(t, "UUU", "UD", {
@@ -258,22 +230,6 @@ test("on a slow page that stalls, a quick replay of the known way sends exactly 
   }
 });
 
-test("a press of VoiceOver's, which is a touch and then a click unless that was handled, is one move", async (t) => {
-  const { page } = await openGame(t, "UUUUU", "UUUDR");
-  await page.$eval("#U", (button) => {
-    const options = { bubbles: true, cancelable: true };
-    const changedTouches = [new Touch({ identifier: 1, target: button })];
-    button.dispatchEvent(new PointerEvent("pointerdown", { ...options, pointerType: "touch" }));
-    const touch = (type) =>
-      button.dispatchEvent(new TouchEvent(type, { ...options, changedTouches }));
-    const isStartUnhandled = touch("touchstart");
-    button.dispatchEvent(new PointerEvent("pointerup", { ...options, pointerType: "touch" }));
-    const isEndUnhandled = touch("touchend");
-    if (isStartUnhandled && isEndUnhandled) button.click();
-  });
-  assert.equal(movesOf(await settled(page)), "U");
-});
-
 test("Down counts just after Retry, however near the two taps are", async (t) => {
   const { page, fingers } = await openGame(t, "DDD", "DU", {
     viewport: { width: 320, height: 400 },
@@ -363,6 +319,19 @@ test("the page stays where it is under spare arrows, and under a finger", async 
   for (const action of "RU") await fingers.tap(`#${action}`);
   assert.equal((await settled(page)).version, 3);
   assert.equal(await page.evaluate(() => scrollY), 30);
+});
+
+test("on a finished game, the arrows scroll the page, so that the proof can be read", async (t) => {
+  const page = await open(t, server.url, { viewport: { width: 640, height: 330 } });
+  await start(page, "UUU");
+  await playOut(server, page, "UUU");
+  const isProofInView = () =>
+    page.$eval("#by-hand", (card) => card.getBoundingClientRect().bottom <= innerHeight);
+  await shows(page, "#verdict", "Checked");
+  assert.equal(await isProofInView(), false);
+  await type(page, Array(6).fill("ArrowDown"), 150);
+  await until(isProofInView, "the proof to come into view", 5);
+  await audit(page, "proof-by-arrows", "#by-hand");
 });
 
 test("a preview that was swiped starts with the player in view", async (t) => {

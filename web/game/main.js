@@ -25,7 +25,7 @@ import {
 } from "./screens/share.js";
 import { removeGame, showStartScreen, undoRemoval } from "./screens/start.js";
 import { refollow, startWatching } from "./screens/watch.js";
-import { gameToContinue, leadsToToday, onChange, state, update } from "./state.js";
+import { gameToContinue, leadsToToday, onChange, phaseOf, state, update } from "./state.js";
 import { copyShared, hasShareSheet, sendShared } from "./view/dialog.js";
 import { listen } from "./view/input.js";
 import { chooseLanguage, languageAfter } from "./view/text.js";
@@ -147,10 +147,24 @@ async function onListClick({ target }) {
   if (button?.name === "undo") undoRemoval(row.entry.id);
 }
 
-function onSizeChosen() {
-  const size = inputElement("size").valueAsNumber;
+/** @param {number} size */
+function chooseSize(size) {
   saveSize(size);
   update({ size, bridge: state.bridge && { ...state.bridge, size } });
+}
+
+/**
+ * Chromium moves the slider as soon as a finger lands on it. If that finger turns out to be scrolling,
+ * the browser cancels its pointer, and the length is put back.
+ */
+function listenToSlider() {
+  const slider = inputElement("size");
+  let sizeBeforeTouch = state.size;
+  slider.addEventListener("input", () => chooseSize(slider.valueAsNumber));
+  slider.addEventListener("pointerdown", () => {
+    sizeBeforeTouch = state.size;
+  });
+  slider.addEventListener("pointercancel", () => chooseSize(sizeBeforeTouch));
 }
 
 /** @param {SubmitEvent} event */
@@ -178,6 +192,12 @@ function noteKeyboard({ target }) {
   if (!state.hasKeyboard && target !== element("name")) update({ hasKeyboard: true });
 }
 
+/** Unless there is a move to make, the arrows are the browser's, and scroll the page. */
+function isSteering() {
+  const phase = phaseOf(state);
+  return (phase === "playing" || phase === "fell") && !state.sharing;
+}
+
 function tick() {
   const today = localDate(new Date());
   if (today !== state.today) update({ today });
@@ -188,7 +208,7 @@ function listenToControls() {
   listen({
     onPress: play,
     onKey: () => bringStageBack(state),
-    isSteering: () => state.screen === "game" && !state.sharing,
+    isSteering,
   });
   for (const [id, work] of Object.entries(BUTTONS)) {
     element(id).addEventListener("click", () => runUntilLeft(work()));
@@ -200,7 +220,7 @@ function listenToControls() {
     });
   }
   element("games").addEventListener("click", (event) => runUntilLeft(onListClick(event)));
-  element("size").addEventListener("input", onSizeChosen);
+  listenToSlider();
   element("name-form").addEventListener("submit", onNameGiven);
   element("name").addEventListener("input", () => update({ nameError: undefined }));
   element("sheet").addEventListener("cancel", closeDialog);

@@ -1,16 +1,7 @@
-// Turns keys, touches and clicks into presses, and drops those that nobody meant.
+// Turns clicks and keys into presses, and drops those that nobody meant.
 //
-// Browsers send no click for touches that overlap, as two thumbs' do. So a finger that lands on Up, Down,
-// Retry or a tile is held, one at a time, and is heard once:
-//
-//   what happens next                                      the held finger
-//   it lifts                                               is a press
-//   another lands on one of those, and is held in turn     is a press, so presses keep their order
-//   it is cancelled, or travels more than 24 px            is forgotten
-//   another lands anywhere else                            is forgotten
-//
-// A finger that lands within 100 ms of a scroll is stopping a glide, and is not held. All else acts on
-// click, which is what a mouse, Enter and a screen reader send.
+// The browser decides what a tap is, so a press is a click, whether of a finger, a pen, a mouse, Enter or
+// a screen reader. It sends none while fingers overlap, and overlap.js makes up for those.
 //
 // A press within 300 ms of an accepted one may be the second half of a double tap. This file drops it
 // if its control has only just come under the finger. turns.js drops it if it would step on a new tile.
@@ -19,6 +10,7 @@
 /** @import { Press } from "../rules/turns.js" */
 import { element } from "../../common/dom.js";
 import { actionOfKey } from "../rules/keys.js";
+import { listenToOverlappingFingers } from "./overlap.js";
 
 /**
  * @typedef {object} Contact one press of a finger, a mouse button or a key
@@ -34,23 +26,14 @@ import { actionOfKey } from "../rules/keys.js";
  */
 
 const DOUBLE_TAP_MS = 300;
-const GLIDE_MS = 100;
 const SPOT_PIXELS = 40;
-const SWIPE_PIXELS = 24;
 const CONTROLS = "button, a, input, summary";
-const TOUCH_CONTROLS = "#U, #D, #R, .tile";
 
 /** @type {Action[]} each is also its button's id */
 const ACTIONS = ["U", "D", "R", "Q"];
 
 /** @type {Contact[]} the latest presses that were accepted */
 let accepted = [];
-
-/** @type {PointerEvent | undefined} the landing of the finger that is held */
-let held;
-
-let scrolledAt = Number.NEGATIVE_INFINITY;
-let hasSwipedSinceLastPress = false;
 
 /**
  * @param {Event} event
@@ -104,9 +87,7 @@ function hasComeUnderFinger(contact) {
 function offer({ onPress }, contact, press) {
   const isRepeat = pressesJustBefore(contact).some(({ control }) => control === contact.control);
   const isAccepted = onPress({ ...press, isRepeat });
-  if (!isAccepted) return;
-  remember(contact);
-  hasSwipedSinceLastPress = false;
+  if (isAccepted) remember(contact);
 }
 
 /**
@@ -133,67 +114,6 @@ function hear(handlers, event, target, point) {
   }
 }
 
-/** @param {Event} event */
-function isOnTouchControl({ target }) {
-  return target instanceof Element && target.closest(TOUCH_CONTROLS) !== null;
-}
-
-/**
- * After a press, the bridge scrolls by itself to follow the player, and that is no glide.
- * @param {Event} event
- */
-function onScroll({ target, timeStamp }) {
-  if (target === document || hasSwipedSinceLastPress) scrolledAt = timeStamp;
-}
-
-/**
- * @param {Handlers} handlers
- * @param {PointerEvent} event
- */
-function onPointerDown(handlers, event) {
-  if (event.pointerType !== "touch") return;
-  const earlier = held;
-  const isStoppingGlide = Math.abs(event.timeStamp - scrolledAt) < GLIDE_MS;
-  held = isOnTouchControl(event) && !isStoppingGlide ? event : undefined;
-  if (earlier && held) hear(handlers, event, earlier.target, earlier);
-}
-
-/** @param {PointerEvent} event */
-function forgetIfTravelled({ pointerId, clientX, clientY }) {
-  if (pointerId !== held?.pointerId) return;
-  const distance = Math.hypot(clientX - held.clientX, clientY - held.clientY);
-  if (distance > SWIPE_PIXELS) held = undefined;
-}
-
-/**
- * A browser cancels a pointer when it takes that for a swipe.
- * @param {PointerEvent} event
- */
-function onPointerCancel({ pointerId }) {
-  hasSwipedSinceLastPress = true;
-  if (pointerId === held?.pointerId) held = undefined;
-}
-
-/**
- * @param {Handlers} handlers
- * @param {PointerEvent} event
- */
-function onPointerUp(handlers, event) {
-  forgetIfTravelled(event);
-  if (event.pointerId !== held?.pointerId) return;
-  const { target } = held;
-  held = undefined;
-  hear(handlers, event, target, event);
-}
-
-/**
- * The pointer's events have dealt with this touch, so no click is to follow it.
- * @param {TouchEvent} event
- */
-function onTouchEnd(event) {
-  if (event.cancelable && isOnTouchControl(event)) event.preventDefault();
-}
-
 /**
  * This hears each click before the control's own listener does.
  * @param {Handlers} handlers
@@ -213,7 +133,7 @@ function onKey(handlers, event) {
   if (event.key === "Enter" && event.repeat) event.preventDefault();
   const action = actionOfKey(event);
   if (!action || !handlers.isSteering()) return;
-  // Even an arrow that makes no move must not scroll a fall or a result out of view.
+  // Even an arrow that makes no move must not scroll a fall out of view.
   event.preventDefault();
   handlers.onKey();
   if (!event.repeat) offer(handlers, contactOf(event, element(action)), { action });
@@ -221,12 +141,7 @@ function onKey(handlers, event) {
 
 /** @param {Handlers} handlers */
 export function listen(handlers) {
-  document.addEventListener("scroll", onScroll, { capture: true });
-  document.addEventListener("pointerdown", (event) => onPointerDown(handlers, event));
-  document.addEventListener("pointermove", forgetIfTravelled);
-  document.addEventListener("pointercancel", onPointerCancel);
-  document.addEventListener("pointerup", (event) => onPointerUp(handlers, event));
-  document.addEventListener("touchend", onTouchEnd);
+  listenToOverlappingFingers((landing, lift) => hear(handlers, lift, landing.target, landing));
   document.addEventListener("click", (event) => onClick(handlers, event), { capture: true });
   document.addEventListener("keydown", (event) => onKey(handlers, event));
 }
