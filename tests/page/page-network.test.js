@@ -49,7 +49,7 @@ test("no tab erases another's game, and the start screen offers every unfinished
   const reopened = await open(t, server.url, { storageState: await a.context().storageState() });
   assert.deepEqual((await offered(reopened)).sort(), [
     "Attempt 1: 0 of 5 crossed",
-    "Attempt 1: 2 of 4 crossed",
+    "Attempt 1: furthest tile 2 of 4",
   ]);
   await audit(reopened, "unfinished");
   await reopened.click("text=2 of 4");
@@ -136,6 +136,21 @@ test("unfinished games are told apart and removed, below today's bridge", async 
   assert.deepEqual(await names(), ["A bridge of 7 tiles"]);
 });
 
+test("a row says the furthest tile that its game has reached", async (t) => {
+  const page = await open(t, server.url);
+  for (const actions of ["DR", "UUDR", "UUUUDR"]) {
+    await start(page, "UUUUU");
+    await playOut(server, page, actions);
+    await page.click("#home");
+  }
+  assert.deepEqual((await offered(page)).sort(), [
+    "Attempt 2: furthest tile 1 of 5",
+    "Attempt 2: furthest tile 3 of 5",
+    "Attempt 2: furthest tile 5 of 5",
+  ]);
+  await audit(page, "furthest-tiles", "#unfinished");
+});
+
 test("with storage full, it warns, and keeps what it had saved", async (t) => {
   const page = await open(t, server.url);
   const game = await start(page, "UUU");
@@ -188,20 +203,44 @@ test("a proxy's own reply while resuming is waited out, for a capped time", asyn
   }
 });
 
-test("after half a minute of a sign-in page in the server's place, it suggests a reload", async (t) => {
+/** Makes a move that gets those replies. Returns the page once it has waited for half a minute. */
+async function waitLongFor(t, answer) {
   const page = await open(t, server.url);
   await start(page, "UUU");
-  await page.clock.setFixedTime("2027-01-01T12:00:00");
-  await page.route("**/moves", (route) => route.fulfill({ status: 401, body: "Sign in" }));
+  await page.clock.setFixedTime("2027-01-01T23:59:45");
+  await page.route("**/moves", answer);
   await page.click("#U");
   await shows(page, "#message", "Reconnecting");
   assert.equal(await page.textContent("#message"), "Reconnecting.");
-  await page.clock.setFixedTime("2027-01-01T12:00:30");
+  await page.clock.setFixedTime("2027-01-02T00:00:15");
+  await page.waitForFunction(() => window.bridgeState.today === "2027-01-02");
+  return page;
+}
+
+test("after half a minute of a sign-in page in the server's place, it suggests a reload", async (t) => {
+  const page = await waitLongFor(t, (route) => route.fulfill({ status: 401, body: "Sign in" }));
   await shows(page, "#message", "Reconnecting. A reload may help.");
   await audit(page, "long-wait");
   await page.context().setOffline(true);
   await shows(page, "#message", /^Reconnecting\.$/);
   await audit(page, "long-wait-offline");
+});
+
+test("so it does after a redirect to a sign-in page elsewhere", async (t) => {
+  const headers = { Location: "https://sign-in.test/" };
+  const page = await waitLongFor(t, (route) => route.fulfill({ status: 302, headers }));
+  await shows(page, "#message", "Reconnecting. A reload may help.");
+});
+
+test("it suggests no reload while the server is down, behind a proxy or not", async (t) => {
+  for (const answer of [
+    (route) => route.abort("connectionrefused"),
+    (route) => route.fulfill({ status: 502, body: "Bad Gateway" }),
+  ]) {
+    const page = await waitLongFor(t, answer);
+    assert.equal(await page.textContent("#message"), "Reconnecting.");
+    await audit(page, "long-wait-server-down");
+  }
 });
 
 test("it suggests no reload while that would lose the game", async (t) => {
@@ -252,7 +291,7 @@ test("a hung request is shown, can be tried again at once, and can be left", asy
   await page.click("#resend");
   await until(() => hung === 3, "the copy", 2);
   await page.click("#home");
-  assert.deepEqual(await offered(page), ["Attempt 1: 1 of 3 crossed"]);
+  assert.deepEqual(await offered(page), ["Attempt 1: furthest tile 1 of 3"]);
   assert.equal(await page.textContent("#message"), "");
   assert.equal(await versionOf(game), 1);
 });

@@ -173,7 +173,7 @@ test("an unfinished daily game shows its progress, and its link the next day say
   const game = await beginDaily(page, "2027-07-20");
   await click(page, (await server.wayOf("2027-07-20", 10))[0]);
   await page.click("#home");
-  await shows(page, "#today", /1 of 10 crossed · kept until/);
+  await shows(page, "#today", /furthest tile 1 of 10 · kept until/);
   await audit(page, "daily-begun", "#daily");
   await page.clock.setFixedTime("2027-07-21T09:00:00");
   await page.goto(`${server.url}/#seed=2027-07-20&size=10`);
@@ -206,8 +206,8 @@ test("a streak that waits on an earlier date's game says so, and offers it", asy
   await page.click("#home");
   assert.equal(await page.isVisible("#play-awaited"), false);
   await winDaily(page, "2028-01-05");
+  await shows(page, "#awaited", /of 2028-01-04.* streak 5\. .* kept until \w+ \d+, \d+:\d\d/);
   assert.equal(await page.textContent("#streak"), "3");
-  await shows(page, "#awaited", /waits on the bridge of 2028-01-04.* streak 5\./);
   await audit(page, "streak-waits-after-win", "#daily");
   await page.click("#home");
   await audit(page, "streak-waits", "#daily");

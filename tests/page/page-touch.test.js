@@ -257,21 +257,27 @@ test("a scroll from the slider keeps the length, and a tap or a drag along it ch
   await until(async () => (await length()) < 10, "the drag to count");
 });
 
-test("a press of VoiceOver's, which is a touch and then a click unless that was handled, is one move", async (t) => {
-  const { page, sent } = await openGame(t, "UUUUU", "UUUDR");
-  await page.evaluate(() => {
-    const button = document.querySelector("#U");
-    const options = { bubbles: true, cancelable: true };
-    const changedTouches = [new Touch({ identifier: 1, target: button })];
-    button.dispatchEvent(new PointerEvent("pointerdown", { ...options, pointerType: "touch" }));
-    const touch = (type) =>
-      button.dispatchEvent(new TouchEvent(type, { ...options, changedTouches }));
-    const isStartUnhandled = touch("touchstart");
-    button.dispatchEvent(new PointerEvent("pointerup", { ...options, pointerType: "touch" }));
-    const isEndUnhandled = touch("touchend");
-    if (isStartUnhandled && isEndUnhandled) button.click();
-  });
-  assert.equal(await sent(), "U");
+/** Runs in the page. WebKit sends a touch for VoiceOver, and then a click unless that was handled. */
+function pressAsVoiceOver(isPrimary) {
+  const button = document.querySelector("#U");
+  const options = { bubbles: true, cancelable: true };
+  const pointer = { ...options, pointerType: "touch", isPrimary };
+  const changedTouches = [new Touch({ identifier: 1, target: button })];
+  const touch = (type) =>
+    button.dispatchEvent(new TouchEvent(type, { ...options, changedTouches }));
+  button.dispatchEvent(new PointerEvent("pointerdown", pointer));
+  const isStartUnhandled = touch("touchstart");
+  button.dispatchEvent(new PointerEvent("pointerup", pointer));
+  const isEndUnhandled = touch("touchend");
+  if (isStartUnhandled && isEndUnhandled) button.click();
+}
+
+test("a press of VoiceOver's is one move", async (t) => {
+  for (const isPrimary of [true, false]) {
+    const { page, sent } = await openGame(t, "UUUUU", "UUUDR");
+    await page.evaluate(pressAsVoiceOver, isPrimary);
+    assert.equal(await sent(), "U");
+  }
 });
 
 test("a tap on a stalled page counts once", async (t) => {

@@ -24,8 +24,10 @@
  * @property {string} [code] an error's code
  * @property {number} retryAfter in seconds, or 0
  *
+ * @typedef {Answer & {status: number, isRedirect: boolean}} Reply the status is 0 if none can be read
+ *
  * @typedef {object} Wait
- * @property {"slow" | "reconnecting" | "unavailable"} cause why there is no answer yet
+ * @property {"slow" | "reconnecting" | "unavailable" | "intercepted"} cause why there is no answer yet
  * @property {number} until when the request will be sent again
  * @property {number} since when it first failed, or was first found slow
  * @property {number} [triedAt] set if the copy that has just failed was sent by resendNow
@@ -226,15 +228,14 @@ class Delivery {
     }
     // The jitter keeps a whole class from coming back at the same instant.
     const pauseMs = 250 * backOff * (1 + Math.random() / 4);
-    const cause = reply.code ? "unavailable" : "reconnecting";
-    this.#waitToResend(cause, Math.max(pauseMs, 1000 * reply.retryAfter), triedAt);
+    this.#waitToResend(causeOfWait(reply), Math.max(pauseMs, 1000 * reply.retryAfter), triedAt);
   }
 }
 
 /**
  * Only the game's own server can settle a call: a proxy's 404 or 429 says nothing of the game. Nor
  * does a 5xx, after which nobody knows whether a change has landed, except for a refused create.
- * @param {Answer & {status: number}} reply
+ * @param {Reply} reply
  * @param {Call} call
  */
 function isFinal({ game, token, code, status }, { path }) {
@@ -244,14 +245,26 @@ function isFinal({ game, token, code, status }, { path }) {
 }
 
 /**
+ * A request is intercepted if something else answers in the server's place, such as a sign-in page.
+ * @param {Reply} reply one that has not settled its call
+ * @returns {Wait["cause"]}
+ */
+function causeOfWait({ code, status, isRedirect }) {
+  if (code) return "unavailable";
+  if (isRedirect || (status > 0 && status < 500)) return "intercepted";
+  return "reconnecting";
+}
+
+/**
  * @param {URL} url
  * @param {object | undefined} body
  * @param {AbortSignal} signal
- * @returns {Promise<Answer & {status: number}>} the status is 0 if no reply came
+ * @returns {Promise<Reply>}
  */
 async function fetchReply(url, body, signal) {
+  // If it were followed, a redirect to another origin's sign-in page would fail as a dead network does.
   /** @type {RequestInit} */
-  const options = { signal, cache: "no-store" };
+  const options = { signal, cache: "no-store", redirect: "manual" };
   if (body) {
     options.method = "POST";
     options.headers = { "Content-Type": "application/json" };
@@ -263,6 +276,7 @@ async function fetchReply(url, body, signal) {
   const retryAfter = Number(response.headers.get("Retry-After")) || 0;
   return {
     status: response.status,
+    isRedirect: response.type === "opaqueredirect",
     game: json.commitment ? json : json.game,
     token: json.token,
     code: isOurError ? json.code : undefined,

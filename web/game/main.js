@@ -14,6 +14,7 @@ import { DAILY_SIZE, gameAwaitedByStreak, localDate, todaysResult } from "./rule
 import { isOver } from "./rules/entries.js";
 import { readPastedLink } from "./rules/links.js";
 import { loadCurrent, loadLanguage, loadSize, saveLanguage, saveSize } from "./saved.js";
+import { keepAnswersFresh } from "./screens/asking.js";
 import { giveWayToTwin, play, resume, startOn, startRandom } from "./screens/play.js";
 import { client, enter, runUntilLeft, updateFromSaved } from "./screens/screens.js";
 import {
@@ -201,6 +202,7 @@ function isSteering() {
 function tick() {
   const today = localDate(new Date());
   if (today !== state.today) update({ today });
+  keepAnswersFresh();
   drawCountdowns(state);
 }
 
@@ -238,6 +240,7 @@ function listenToBrowser() {
   window.addEventListener("focus", refollow);
   window.addEventListener("blur", refollow);
   document.addEventListener("visibilitychange", refollow);
+  document.addEventListener("visibilitychange", tick);
   setInterval(tick, TICK_MS);
 }
 
@@ -250,7 +253,10 @@ update({
   size: loadSize() ?? state.size,
   today: localDate(new Date()),
 });
-onChange(render);
+onChange((changed) => {
+  render(changed);
+  keepAnswersFresh();
+});
 listenToControls();
 listenToBrowser();
 runUntilLeft(dropDialogAfterReload().then(openAddress));

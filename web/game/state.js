@@ -6,7 +6,7 @@
 /** @import { Entry, Row } from "./rules/entries.js" */
 /** @import { Key, Language } from "./view/text.js" */
 import { dateOf } from "./rules/bridges.js";
-import { todaysResult } from "./rules/daily.js";
+import { restsOnUnfinishedGames, todaysResult } from "./rules/daily.js";
 
 /**
  * @typedef {object} Notice
@@ -25,6 +25,7 @@ import { todaysResult } from "./rules/daily.js";
  * @property {string} today the local date, such as 2027-01-01
  * @property {boolean} hasKeyboard a key has been pressed
  * @property {Entry[]} unfinished latest first
+ * @property {boolean} hasFreshAnswers the server has lately said which of those are alive
  * @property {Entry[]} days the first result of each date's bridge
  * @property {string[]} watchedDays the dates whose bridges this browser has watched
  *
@@ -60,6 +61,7 @@ export let state = {
   today: "",
   hasKeyboard: false,
   unfinished: [],
+  hasFreshAnswers: false,
   days: [],
   watchedDays: [],
   screen: "start",
@@ -88,8 +90,17 @@ export function update(changes) {
  * @param {Partial<State>} content
  */
 export function replaceScreen(screen, content) {
-  const { language, size, today, hasKeyboard, unfinished, days, watchedDays } = state;
-  const lasting = { language, size, today, hasKeyboard, unfinished, days, watchedDays };
+  /** @type {Lasting} */
+  const lasting = {
+    language: state.language,
+    size: state.size,
+    today: state.today,
+    hasKeyboard: state.hasKeyboard,
+    unfinished: state.unfinished,
+    hasFreshAnswers: state.hasFreshAnswers,
+    days: state.days,
+    watchedDays: state.watchedDays,
+  };
   state = { ...lasting, screen, screenNumber: state.screenNumber + 1, queue: [], rows: [] };
   update(content);
 }
@@ -109,6 +120,14 @@ export function phaseOf({ screen, game, entry, isGone }) {
 /** @param {State} state */
 export function gameToContinue({ unfinished }) {
   return unfinished.find((entry) => !entry.foundExpiredAt);
+}
+
+/**
+ * A streak that waits on a game is known only while the server says that the game is alive.
+ * @param {State} state
+ */
+export function isStreakKnown(state) {
+  return state.hasFreshAnswers || !restsOnUnfinishedGames(state);
 }
 
 /**

@@ -137,6 +137,14 @@ function currentStreak(calendar) {
 
 /**
  * @param {Calendar} calendar
+ * @returns {boolean} whether the streak would be lower if the unfinished games had expired
+ */
+export function restsOnUnfinishedGames(calendar) {
+  return currentStreak({ ...calendar, unfinished: [] }) < currentStreak(calendar);
+}
+
+/**
+ * @param {Calendar} calendar
  * @param {Entry} entry one that counts for its date
  * @param {"won" | "quit"} status
  */

@@ -12,21 +12,37 @@ import {
   timeToNextDay,
   todaysResult,
 } from "../rules/daily.js";
-import { phaseOf } from "../state.js";
+import { isStreakKnown, phaseOf } from "../state.js";
 import { sayBridge, sayResult } from "./wording.js";
+
+/**
+ * @param {Entry} entry
+ * @param {State} state
+ */
+function expiryOf({ expires_at }, { language }) {
+  /** @type {Intl.DateTimeFormatOptions} */
+  const style = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
+  return new Date(expires_at).toLocaleString(language, style);
+}
+
+/**
+ * Each retry leads back to the first tile, so it is the furthest tile that tells games apart.
+ * @param {Say} say
+ * @param {Entry} entry
+ */
+function sayProgress(say, { attempts, tried, crossed, size }) {
+  if (tried > 0) return say("furthest", attempts, tried, size);
+  return say("progress", attempts, crossed, size);
+}
 
 /**
  * @param {Say} say
  * @param {State} state
  * @param {Entry} entry
  */
-function sayFacts(say, { language }, entry) {
-  /** @type {Intl.DateTimeFormatOptions} */
-  const style = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
-  const facts = [say("progress", entry.attempts, entry.crossed, entry.size)];
-  if (entry.foundExpiredAt) facts.push(say("expired"));
-  else facts.push(say("keptUntil", new Date(entry.expires_at).toLocaleString(language, style)));
-  return facts.join(" · ");
+function sayFacts(say, state, entry) {
+  const fate = entry.foundExpiredAt ? say("expired") : say("keptUntil", expiryOf(entry, state));
+  return `${sayProgress(say, entry)} · ${fate}`;
 }
 
 /**
@@ -68,7 +84,9 @@ function drawDaily(say, state) {
   element("play-today").hidden = hasResult;
   element("share-today").hidden = !hasResult || screen !== "start";
   element("statistics").hidden = days.length === 0;
-  for (const [id, value] of Object.entries(statistics(state))) {
+  const numbers = statistics(state);
+  const streak = isStreakKnown(state) ? numbers.streak : "…";
+  for (const [id, value] of Object.entries({ ...numbers, streak })) {
     setText(element(id), `${value}`);
   }
 }
@@ -78,10 +96,15 @@ function drawDaily(say, state) {
  * @param {State} state
  */
 function drawAwaited(say, state) {
-  const awaited = gameAwaitedByStreak(state);
-  const text = awaited ? say("streakWaits", awaited.entry.day ?? "", awaited.streakIfWon) : "";
-  setText(element("awaited"), text);
+  const awaited = state.hasFreshAnswers ? gameAwaitedByStreak(state) : undefined;
   element("play-awaited").hidden = !awaited;
+  if (!awaited) {
+    setText(element("awaited"), "");
+    return;
+  }
+  const { entry, streakIfWon } = awaited;
+  const text = say("streakWaits", entry.day ?? "", streakIfWon, expiryOf(entry, state));
+  setText(element("awaited"), text);
 }
 
 /** @param {string} id */

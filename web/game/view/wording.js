@@ -6,9 +6,15 @@
 /** @import { State } from "../state.js" */
 /** @import { Key, Say } from "./text.js" */
 import { dateOf, isRandom } from "../rules/bridges.js";
-import { countsForDate, gameBegunFor, resultFor, wouldQuitEndStreak } from "../rules/daily.js";
+import {
+  countsForDate,
+  gameBegunFor,
+  resultFor,
+  statistics,
+  wouldQuitEndStreak,
+} from "../rules/daily.js";
 import { countCrossed, shownGame } from "../rules/turns.js";
-import { phaseOf } from "../state.js";
+import { isStreakKnown, phaseOf } from "../state.js";
 
 /** @typedef {{headline: string, advice: string}} Banner */
 
@@ -85,7 +91,9 @@ function adviceForDate(state, date) {
   if (gameBegunFor(state, date)) return "begunAdvice";
   if (date < state.today) return "pastAdvice";
   if (state.watchedDays.includes(date)) return "watchedAdvice";
-  return date === state.today ? "todayAdvice" : "futureAdvice";
+  if (date > state.today) return "futureAdvice";
+  const hasStreak = isStreakKnown(state) && statistics(state).streak > 0;
+  return hasStreak ? "todayAdviceWithStreak" : "todayAdvice";
 }
 
 /**
@@ -129,7 +137,8 @@ function sayLastStep(say, { steps }) {
 function sayChoiceAfterFall(say, state) {
   const { entry, days } = state;
   if (!entry || !countsForDate(days, entry)) return say("retryOrQuit");
-  return say(wouldQuitEndStreak(state, entry) ? "quitEndsStreak" : "quitIsFinal");
+  const endsStreak = isStreakKnown(state) && wouldQuitEndStreak(state, entry);
+  return say(endsStreak ? "quitEndsStreak" : "quitIsFinal");
 }
 
 /**
@@ -290,14 +299,13 @@ export function sayNotice(say, { notice, language }) {
 }
 
 /**
- * A proxy whose sign-in has run out looks like a server that is away, and only a reload brings its
- * form back. That is not the cause if our own server has said that it is unavailable. Offline,
- * a reload would lose the page, and without storage it would lose the game.
+ * When a proxy's sign-in has run out, only a reload brings its form back. With the server down, or
+ * offline, a reload would lose the page, and without storage it would lose the game.
  * @param {Say} say
  * @param {State} state
  */
 export function sayReloadAdvice(say, { notice, isUnsaved }) {
-  if (!notice?.since || notice.key === "unavailable") return "";
+  if (!notice?.since || notice.key !== "intercepted") return "";
   if (!navigator.onLine || isUnsaved) return "";
   return Date.now() - notice.since >= LONG_WAIT_MS ? say("tryReload") : "";
 }
