@@ -181,6 +181,8 @@ static void end_request(Connection *connection) {
     connection->request.method = "";
     connection->request.path = "";
     if (!finish_without_client(connection)) {
+        // After a reset, libmicrohttpd may close the socket before our own poll has seen that.
+        connection->has_hung_up = true;
         set_stage(connection, STAGE_ABANDONED);
         return;
     }

@@ -305,6 +305,21 @@ TEST(a_watcher_that_hangs_up_gives_up_its_place_and_disturbs_no_other) {
     assert_int_equal(number(news(staying).json, "version"), 1);
 }
 
+// libmicrohttpd closes such a socket itself, in the moment between the request and its suspension.
+TEST(a_watcher_that_resets_just_after_its_request_gives_up_its_place) {
+    const char *game = new_game("UUU");
+    const char *path = watch_path(game);
+    for (int i = 0; i < 500; i++) {
+        Watcher watcher = start_watching(path, 0);
+        usleep(random_below(200));
+        reset(watcher.socket);
+    }
+    Watcher staying = start_watching(path, 0);
+    await_waiting_watchers(1);
+    play(game, "U");
+    assert_int_equal(number(news(staying).json, "version"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_size_and_a_seed_give_one_bridge_to_games_of_their_own),
@@ -321,6 +336,7 @@ int main(void) {
         SERVER_TEST(no_change_is_missed_when_it_races_with_a_watchers_arrival),
         OWN_SERVER_TEST(watchers_take_at_most_half_of_the_connections),
         SERVER_TEST(a_watcher_that_hangs_up_gives_up_its_place_and_disturbs_no_other),
+        SERVER_TEST(a_watcher_that_resets_just_after_its_request_gives_up_its_place),
         SERVER_TEST(seeds_are_compared_after_case_folding_with_nfkc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
