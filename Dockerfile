@@ -7,8 +7,8 @@ WORKDIR /source
 COPY scripts/packages.sh scripts/
 RUN bash -ec 'source scripts/packages.sh; install_packages "${BUILD_PACKAGES[@]}"'
 COPY . .
-# The store is built in as the default, because the server takes BRIDGE_STORE for its user's choice.
-RUN cmake --preset server -DBRIDGE_DEFAULT_STORE=/data/bridge-games.db \
+# The volume is built in, because the server takes BRIDGE_STORE for its user's choice.
+RUN cmake --preset server -DBRIDGE_VOLUME=/data \
     && cmake --build build/server -j "$(nproc)" \
     && cmake --install build/server --strip --prefix /installed
 

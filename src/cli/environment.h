@@ -7,5 +7,5 @@
 // fails.
 bool environment_set(Options *options, const Option *option);
 
-// Warns of variables that look as if they were meant for this server, but have no effect.
-void environment_warn(void);
+// If the command reads variables, this warns of those that seem meant for it, but have no effect.
+void environment_warn(Command command);

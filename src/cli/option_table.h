@@ -14,7 +14,7 @@ typedef struct {
     bool (*read)(const Setting *setting, Options *options);
 } Option;
 
-enum { MOST_OPTIONS = 64 };
+enum { MOST_OPTIONS = 64, LONGEST_FLAG = 24 };
 
 extern const Option option_table[];
 extern const size_t option_count;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DEFAULT_THREADS = 8, FLAG_SIZE = 32, HELP_COLUMN = 24 };
+enum { MOST_DEFAULT_THREADS = 8, FLAG_SIZE = sizeof "--" + LONGEST_FLAG, HELP_COLUMN = 24 };
 
 typedef struct {
     const char *name;
@@ -114,8 +114,7 @@ static bool read_environment(Options *options, const CommandLine *line) {
         if (!environment_set(options, option))
             return false;
     }
-    if (options->command == COMMAND_SERVE)
-        environment_warn();
+    environment_warn(options->command);
     return true;
 }
 

@@ -110,6 +110,9 @@ test("BRIDGE_STORE_FILE holds the value, and wins over BRIDGE_STORE", async () =
   await assertRefused({ BRIDGE_STORE_FILE: scratch() }, /Is a directory/);
 });
 
+const POSTGRES_URL = "postgresql://u:s3cret@db/x";
+
+// The first variable of each is the one that the refusal names.
 const SIGNS_OF_ANOTHER_STORE = [
   { DATABASE_URL: "postgres://u:s3cret@db/x" },
   { DATABASE_URL: ' "postgresql://u:s3cret@db/x"\r' },
@@ -118,11 +121,22 @@ const SIGNS_OF_ANOTHER_STORE = [
   { BRIDGE_STORE: "" },
   { BRIDGE_STORE: " \r" },
   { BRIDGE_STORE_FILE: "" },
+  { BRIDGE_STORE_URL: POSTGRES_URL },
+  { BRIDGE_STOR: "games.db" },
+  { BRIDGE_DATABASE_URL: POSTGRES_URL },
+  { BRIDGE_DATA_DIR: "/srv/games" },
+  { BRIDGE_DB_PASSWORD: "s3cret" },
+  { BRIDGE_STROE: POSTGRES_URL },
+  { bridge_store: "memory" },
+  { "\uFEFFBRIDGE_STORE": POSTGRES_URL },
+  { "BRIDGE_STORE ": POSTGRES_URL },
+  { [`BRIDGE_STORE: ${POSTGRES_URL}?sslmode`]: "require" },
 ];
 
 test("no default file is made where another store seems to be meant", async () => {
   for (const env of SIGNS_OF_ANOTHER_STORE) {
-    await assertRefused(env, /no new file is made.* in BRIDGE_STORE/);
+    const [name] = Object.keys(env)[0].split(":");
+    await assertRefused(env, RegExp(`${name}.*no new file is made.* in BRIDGE_STORE`));
     const cwd = scratch();
     assert.match(await command(2, ["restore", fixtureFile(2)], { env, cwd }), /BRIDGE_STORE/);
     assert.deepEqual(readdirSync(cwd), []);
@@ -138,10 +152,41 @@ test("a default file that exists is served all the same, and so is a chosen stor
       await startWith({ ...env, BRIDGE_STORE: "bridge-games.db" }),
       await startServer("bridge-games.db", [], { env, cwd: scratch() }),
     ]) {
-      assert.match(server.process.err, /^bridge-game: serving \S+ from \S+\/bridge-games.db /);
+      assert.match(server.process.err, /^bridge-game: serving \S+ from \S+\/bridge-games.db /m);
+      assert.doesNotMatch(server.process.err, /s3cret/);
       await server.stop();
     }
   }
+});
+
+test("a database that is attached after the default file was made gets a warning", async () => {
+  const cwd = scratch();
+  await (await startWith({}, cwd)).stop();
+  const attached = await startWith({ DATABASE_URL: POSTGRES_URL }, cwd);
+  await attached.stop();
+  assert.match(attached.process.err, /warning: DATABASE_URL is set, .* in BRIDGE_STORE/);
+  assert.deepEqual(await warningsOf({ DATABASE_URL: POSTGRES_URL }), []);
+});
+
+test("a variable that names no store does not stop the default file", async () => {
+  const injected = { BRIDGE_DB_SERVICE_HOST: "192.0.2.1", BRIDGE_DB_PORT: "tcp://192.0.2.1:5432" };
+  for (const env of [{ BRIDGE_LOG_LEVEL: "data" }, { OTHER_STORE: POSTGRES_URL }, injected]) {
+    await (await startWith(env)).stop();
+  }
+});
+
+test("every command that reads the variables warns of an unknown one", async () => {
+  const options = { env: { BRIDGE_LOG_LEVEL: "debug" }, cwd: scratch() };
+  const server = await startServer("memory", [], options);
+  for (const said of [
+    server.process.err,
+    await command(0, ["health", "--port", `${server.port}`], options),
+    await command(0, ["restore", fixtureFile(2)], options),
+    await command(0, ["backup", "--quiet", "copy.db"], options),
+  ]) {
+    assert.match(said, /warning: ignoring the unknown variable 'BRIDGE_LOG_LEVEL'/);
+  }
+  await server.stop();
 });
 
 test("another program's DATABASE_URL does not stop the default file", async () => {
