@@ -20,9 +20,11 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE BRIDGE_GAME_VERSION="${PROJECT_VERSION}"
                         $<$<CONFIG:Release>:_FORTIFY_SOURCE=2>)
-# Callbacks have their signatures given to them, so an unused parameter says nothing.
+# Callbacks have their signatures given to them, so an unused parameter says nothing. A switch must name
+# every value of its enum, even beside a default.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wmissing-prototypes
                     -Wno-unused-parameter -Werror=implicit-function-declaration
+                    -Werror=switch -Werror=switch-enum
                     -fstack-protector-strong $<$<BOOL:${BRIDGE_WERROR}>:-Werror>)
 add_link_options(LINKER:-z,relro,-z,now)
 
@@ -65,12 +67,18 @@ add_custom_command(OUTPUT embedded.c
 target_sources(api PRIVATE embedded.c)
 target_include_directories(api PRIVATE api)
 
-find_files(cli src/cli/*.c)
-add_library(main OBJECT ${cli})
-target_compile_options(main PRIVATE -Wconversion)
+# main.c is apart from the rest of its folder, so that a test can have those and a main of its own.
+find_files(cli_sources src/cli/*.c)
+list(REMOVE_ITEM cli_sources src/cli/main.c)
+add_library(cli STATIC ${cli_sources})
+target_compile_options(cli PRIVATE -Wconversion)
 cmake_path(APPEND BRIDGE_VOLUME bridge-games.db OUTPUT_VARIABLE default_store)
-target_compile_definitions(main PRIVATE VOLUME="${BRIDGE_VOLUME}" DEFAULT_STORE="${default_store}")
-target_link_libraries(main PUBLIC api console http store)
+target_compile_definitions(cli PRIVATE VOLUME="${BRIDGE_VOLUME}" DEFAULT_STORE="${default_store}")
+target_link_libraries(cli PUBLIC api console http store)
+
+add_library(main OBJECT src/cli/main.c)
+target_compile_options(main PRIVATE -Wconversion)
+target_link_libraries(main PUBLIC cli)
 add_executable(bridge-game)
 target_link_libraries(bridge-game PRIVATE main)
 

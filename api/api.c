@@ -16,11 +16,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const cache_controls[] = {
-    [CACHING_NONE] = "no-store",
-    [CACHING_REVALIDATED] = "no-cache",
-    [CACHING_FOR_GOOD] = "max-age=31536000, immutable",
-};
+static const char *cache_control(Caching caching) {
+    switch (caching) {
+    case CACHING_NONE:
+        return "no-store";
+    case CACHING_REVALIDATED:
+        return "no-cache";
+    case CACHING_FOR_GOOD:
+        return "max-age=31536000, immutable";
+    }
+    abort();
+}
 
 Api *api_create(const ServerConfig *config, Store *store) {
     Api *api = log_allocate(sizeof *api);
@@ -154,7 +160,7 @@ HttpProgress api_handle(void *context, Request *request, void *state, Reply *rep
 
     if (problem)
         errors_answer(exchange, problem);
-    reply_add_header(reply, "Cache-Control", cache_controls[exchange->caching]);
+    reply_add_header(reply, "Cache-Control", cache_control(exchange->caching));
     cors_expose(&api->config->cors_origins, request, reply);
     record_exchange(exchange, problem);
     return HTTP_ANSWERED;

@@ -73,7 +73,8 @@ Problem exchange_outcome(Exchange *exchange) {
         return PROBLEM_GAME_NOT_FOUND;
     case OUTCOME_FULL:
         return PROBLEM_SERVER_FULL;
-    default:
+    case OUTCOME_UNAVAILABLE:
         return PROBLEM_STORE_UNAVAILABLE;
     }
+    abort();
 }

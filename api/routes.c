@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// Rows with the same pattern stand together.
+// The first pattern that fits a path takes it, so a plain segment stands above one in braces.
 static const Route routes[] = {
     {
         .method = "POST",
@@ -118,10 +118,11 @@ Match routes_match(const char *path) {
 
 // Returns the next row with the same pattern, or NULL.
 static const Route *next_method(const Route *route) {
-    const Route *next = route + 1;
-    if (next == routes + COUNT_OF(routes) || strcmp(next->pattern, route->pattern) != 0)
-        return NULL;
-    return next;
+    for (const Route *next = route + 1; next < routes + COUNT_OF(routes); next++) {
+        if (strcmp(next->pattern, route->pattern) == 0)
+            return next;
+    }
+    return NULL;
 }
 
 const Route *routes_find(const Match *match, const char *method) {
@@ -138,8 +139,12 @@ size_t routes_count(void) {
     return COUNT_OF(routes);
 }
 
+const Route *routes_row(size_t number) {
+    return &routes[number - 1];
+}
+
 const char *routes_name(size_t number) {
-    return number == 0 ? "unmatched" : routes[number - 1].pattern;
+    return number == 0 ? "unmatched" : routes_row(number)->pattern;
 }
 
 const char *routes_add_allow(const Match *match, Reply *reply) {

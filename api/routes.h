@@ -12,6 +12,7 @@ const Route *routes_find(const Match *match, const char *method);
 
 // Routes are numbered from 1 to this.
 size_t routes_count(void);
+const Route *routes_row(size_t number);
 // Returns the pattern of the route with that number, or "unmatched" for 0.
 const char *routes_name(size_t number);
 

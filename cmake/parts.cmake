@@ -30,10 +30,16 @@ endfunction()
 # add_part(NAME SOURCES directory [SHARES headers...] [USES targets...])
 #
 # Other parts include the headers that a part SHARES as "NAME/HEADER". They see them only if they use that
-# part, so an include against the direction of the dependencies fails the build.
+# part, so an include against the direction of the dependencies fails the build. The compiler would follow
+# a path with .. in it anywhere, so tests/source/includes.test.js checks those.
 function(add_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" SOURCES "SHARES;USES")
   set(visible "${PROJECT_BINARY_DIR}/headers/${name}")
+  # A header that is no longer shared must not be left there from an earlier build.
+  if(NOT "${part_SHARES}" STREQUAL "${${name}_SHARED}")
+    file(REMOVE_RECURSE "${visible}")
+    set(${name}_SHARED "${part_SHARES}" CACHE INTERNAL "The headers that are in the part's folder")
+  endif()
   foreach(path IN LISTS part_SHARES)
     get_filename_component(header ${path} NAME)
     forward_header("${visible}/${name}/${header}" "${PROJECT_SOURCE_DIR}/${part_SOURCES}/${path}")

@@ -10,7 +10,7 @@ set(races ${CMAKE_CURRENT_BINARY_DIR}/races)
 
 add_library(support STATIC support/http.c support/process.c support/test.c)
 target_include_directories(support PUBLIC support)
-target_link_libraries(support PUBLIC api console PkgConfig::cmocka PkgConfig::curl)
+target_link_libraries(support PUBLIC cli PkgConfig::cmocka PkgConfig::curl)
 
 # The executable again, on a store that always defers.
 add_library(deferring OBJECT support/deferring_store.c)

@@ -73,9 +73,10 @@ static int back_up(const Options *options) {
         return EXIT_SUCCESS;
     case BACKUP_INCOMPLETE:
         return EXIT_INCOMPLETE;
-    default:
+    case BACKUP_FAILED:
         return EXIT_FAILURE;
     }
+    abort();
 }
 
 static int exit_status(bool succeeded) {
@@ -103,10 +104,13 @@ static int run_command(const Options *options) {
     case COMMAND_HELP:
         options_print_help(stdout);
         return EXIT_SUCCESS;
-    default:
+    case COMMAND_VERSION:
         puts("bridge-game " BRIDGE_GAME_VERSION);
         return EXIT_SUCCESS;
+    case COMMAND_COUNT:
+        break;
     }
+    abort();
 }
 
 static bool flush_output(void) {

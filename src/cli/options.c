@@ -17,18 +17,30 @@ typedef struct {
     bool takes_file;
 } CommandInfo;
 
-// --help and --version are written as flags, and so have no row.
-static const CommandInfo commands[] = {
-    [COMMAND_SERVE] = {.name = "serve", .summary = "serve the game over HTTP"},
-    [COMMAND_PLAY] = {.name = "play", .summary = "play at this terminal"},
-    [COMMAND_HEALTH] = {.name = "health", .summary = "exit 0 if that server's /healthz answers"},
-    [COMMAND_BACKUP] = {.name = "backup",
-                        .summary = "copy a store to a new FILE, even while it is served",
-                        .takes_file = true},
-    [COMMAND_RESTORE] = {.name = "restore",
-                         .summary = "make a store hold exactly what FILE holds",
-                         .takes_file = true},
-};
+static CommandInfo command_info(Command command) {
+    switch (command) {
+    case COMMAND_SERVE:
+        return (CommandInfo){.name = "serve", .summary = "serve the game over HTTP"};
+    case COMMAND_PLAY:
+        return (CommandInfo){.name = "play", .summary = "play at this terminal"};
+    case COMMAND_HEALTH:
+        return (CommandInfo){.name = "health",
+                             .summary = "exit 0 if that server's /healthz answers"};
+    case COMMAND_BACKUP:
+        return (CommandInfo){.name = "backup",
+                             .summary = "copy a store to a new FILE, even while it is served",
+                             .takes_file = true};
+    case COMMAND_RESTORE:
+        return (CommandInfo){.name = "restore",
+                             .summary = "make a store hold exactly what FILE holds",
+                             .takes_file = true};
+    case COMMAND_HELP:
+    case COMMAND_VERSION:
+    case COMMAND_COUNT:
+        break; // --help and --version are written as flags, and so have no name.
+    }
+    return (CommandInfo){0};
+}
 
 // The words after the program's name, as they are being read.
 typedef struct {
@@ -97,7 +109,7 @@ static bool read_words(Options *options, CommandLine *line) {
     while (*line->next) {
         const char *word = take_word(line);
         bool is_flag = word[0] == '-' && word[1] != '\0';
-        bool is_file = commands[options->command].takes_file && !options->file && !is_flag;
+        bool is_file = command_info(options->command).takes_file && !options->file && !is_flag;
         if (is_file)
             options->file = word;
         else if (!read_flag(options, line, word))
@@ -137,8 +149,9 @@ static bool read_command(Options *options, CommandLine *line) {
         return true;
     }
     const char *word = take_word(line);
-    for (Command command = 0; command < COUNT_OF(commands); command++) {
-        if (strcmp(word, commands[command].name) == 0) {
+    for (Command command = 0; command < COMMAND_COUNT; command++) {
+        const char *name = command_info(command).name;
+        if (name && strcmp(word, name) == 0) {
             options->command = command;
             return true;
         }
@@ -174,9 +187,9 @@ bool options_read(Options *options, char **arguments) {
         return false;
     if (options->no_metrics)
         options->server.metrics = false;
-    const CommandInfo *command = &commands[options->command];
-    if (command->takes_file && (!options->file || options->file[0] == '\0'))
-        return log_error("%s needs the name of a file", command->name);
+    CommandInfo command = command_info(options->command);
+    if (command.takes_file && (!options->file || options->file[0] == '\0'))
+        return log_error("%s needs the name of a file", command.name);
     return true;
 }
 
@@ -202,8 +215,11 @@ void options_print_help(FILE *out) {
           "       bridge-game backup|restore [OPTION]... FILE\n"
           "       bridge-game --help|--version\n",
           out);
-    for (Command command = 0; command < COUNT_OF(commands); command++) {
-        fprintf(out, "\n%s: %s\n", commands[command].name, commands[command].summary);
+    for (Command command = 0; command < COMMAND_COUNT; command++) {
+        CommandInfo info = command_info(command);
+        if (!info.name)
+            continue;
+        fprintf(out, "\n%s: %s\n", info.name, info.summary);
         for (size_t i = 0; i < option_count; i++) {
             if (option_table[i].commands[command])
                 print_option(out, &option_table[i]);

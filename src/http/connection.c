@@ -158,9 +158,15 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, 
     case STAGE_WAITING:
         suspend_if_due(connection);
         return MHD_YES;
-    default:
+    case STAGE_WOKEN:
         return serve(connection);
+    case STAGE_IDLE:
+    case STAGE_SUSPENDED:
+    case STAGE_ABANDONED:
+    case STAGE_ANSWERING:
+        break; // libmicrohttpd makes no call in these stages.
     }
+    return MHD_NO;
 }
 
 // Returns whether the handler has come to its end.

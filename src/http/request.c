@@ -6,22 +6,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const header_names[HEADER_COUNT] = {
-    [HEADER_ACCEPT] = "Accept",
-    [HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
-    [HEADER_ACCEPT_LANGUAGE] = "Accept-Language",
-    [HEADER_CONTENT_ENCODING] = "Content-Encoding",
-    [HEADER_CONTENT_TYPE] = "Content-Type",
-    [HEADER_FORWARDED_FOR] = "X-Forwarded-For",
-    [HEADER_FORWARDED_PREFIX] = "X-Forwarded-Prefix",
-    [HEADER_FORWARDED_PROTO] = "X-Forwarded-Proto",
-    [HEADER_HOST] = "Host",
-    [HEADER_IF_NONE_MATCH] = "If-None-Match",
-    [HEADER_ORIGIN] = "Origin",
-    [HEADER_REQUESTED_HEADERS] = "Access-Control-Request-Headers",
-    [HEADER_REQUESTED_METHOD] = "Access-Control-Request-Method",
-    [HEADER_USER_AGENT] = "User-Agent",
-};
+static const char *header_name(RequestHeader header) {
+    switch (header) {
+    case HEADER_ACCEPT:
+        return "Accept";
+    case HEADER_ACCEPT_ENCODING:
+        return "Accept-Encoding";
+    case HEADER_ACCEPT_LANGUAGE:
+        return "Accept-Language";
+    case HEADER_CONTENT_ENCODING:
+        return "Content-Encoding";
+    case HEADER_CONTENT_TYPE:
+        return "Content-Type";
+    case HEADER_FORWARDED_FOR:
+        return "X-Forwarded-For";
+    case HEADER_FORWARDED_PREFIX:
+        return "X-Forwarded-Prefix";
+    case HEADER_FORWARDED_PROTO:
+        return "X-Forwarded-Proto";
+    case HEADER_HOST:
+        return "Host";
+    case HEADER_IF_NONE_MATCH:
+        return "If-None-Match";
+    case HEADER_ORIGIN:
+        return "Origin";
+    case HEADER_REQUESTED_HEADERS:
+        return "Access-Control-Request-Headers";
+    case HEADER_REQUESTED_METHOD:
+        return "Access-Control-Request-Method";
+    case HEADER_USER_AGENT:
+        return "User-Agent";
+    case HEADER_COUNT:
+        break;
+    }
+    abort();
+}
 
 // Adds `size` bytes and a NUL to the `length` bytes at `*text`, which may be NULL.
 static bool append(Request *request, char **text, size_t length, const char *data, size_t size) {
@@ -55,7 +74,7 @@ void request_add_header(Request *request, const char *name, const char *value) {
         return;
     }
     for (RequestHeader header = 0; header < HEADER_COUNT; header++) {
-        if (strcasecmp(name, header_names[header]) == 0) {
+        if (strcasecmp(name, header_name(header)) == 0) {
             keep_header(request, header, value);
             return;
         }

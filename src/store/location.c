@@ -134,7 +134,9 @@ bool store_check_location(const char *location, const char *source) {
         return pg_check_url(location);
     case STORE_UNKNOWN:
         return log_error("%s must be %s", source, store_path_mistake(location));
-    default:
-        return true;
+    case STORE_MEMORY:
+    case STORE_FILE:
+        break;
     }
+    return true;
 }

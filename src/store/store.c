@@ -125,7 +125,9 @@ Store *store_open(const StoreConfig *config) {
         return store_open_database(config, memory_open);
     case STORE_POSTGRES:
         return store_open_database(config, postgres_open);
-    default:
-        return store_open_database(config, file_open);
+    case STORE_FILE:
+    case STORE_UNKNOWN: // This is a file with an odd name, which has gone since it was checked.
+        break;
     }
+    return store_open_database(config, file_open);
 }

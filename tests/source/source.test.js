@@ -99,7 +99,7 @@ test("a change to a page's file of any name builds the page again", () => {
   }
 });
 
-test("a wrong include, or a language that lacks its words, fails the build", () => {
+test("a wrong include, or a new value that a table lacks, fails the build", () => {
   const cwd = copySources("half");
   output("scripts/configure", ["server"], { cwd });
   function assertFails(target, path, change, cause) {
@@ -114,6 +114,17 @@ test("a wrong include, or a language that lacks its words, fails the build", () 
   assertFails("http", "src/http/reply.c", including("store/store.h"), /store\/store.h/);
   const withFrench = (text) => text.replace("KOREAN, ", "KOREAN, FRENCH, ");
   assertFails("common", "src/common/language.h", withFrench, /a text for each language/);
+  const adding = (value, before) => (text) => text.replace(`${before},`, `${value}, ${before},`);
+  for (const [target, path, value, before] of [
+    ["common", "src/common/problem.h", "PROBLEM_NEW", "PROBLEM_INTERNAL"],
+    ["http", "src/http/http.h", "HEADER_NEW", "HEADER_COUNT"],
+    ["cli", "src/cli/options.h", "COMMAND_NEW", "COMMAND_HELP"],
+    ["api", "src/store/record.h", "OUTCOME_NEW", "OUTCOME_FULL"],
+  ]) {
+    assertFails(target, path, adding(value, before), RegExp(`${value}. not handled in switch`));
+  }
+  const unsharing = (text) => text.replace("restore.h secret.h", "restore.h");
+  assertFails("api", "CMakeLists.txt", unsharing, /store\/secret.h/);
 });
 
 test("scripts/serve builds and serves in a folder that has moved since its last run", async () => {
