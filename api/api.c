@@ -29,7 +29,7 @@ static const char *cache_control(Caching caching) {
 }
 
 Api *api_create(const ServerConfig *config, Store *store) {
-    Api *api = log_allocate(sizeof *api);
+    Api *api = calloc_or_log(1, sizeof *api);
     if (!api)
         return NULL;
     if (!metrics_init(&api->metrics)) {

@@ -13,7 +13,7 @@ static const int64_t bounds[LATENCY_BUCKETS - 1] = {100,   250,   500,    1000, 
 
 bool metrics_init(Metrics *metrics) {
     // Number 0 counts the requests that match no route.
-    metrics->requests = log_allocate((routes_count() + 1) * sizeof *metrics->requests);
+    metrics->requests = calloc_or_log(routes_count() + 1, sizeof *metrics->requests);
     return metrics->requests != NULL;
 }
 

@@ -61,8 +61,8 @@ bool log_error(const char *format, ...) {
     return false;
 }
 
-void *log_allocate(size_t size) {
-    void *memory = calloc(1, size);
+void *calloc_or_log(size_t count, size_t size) {
+    void *memory = calloc(count, size);
     if (!memory)
         log_error("out of memory");
     return memory;

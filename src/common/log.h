@@ -18,5 +18,5 @@ bool log_is_due(_Atomic int64_t *due_at);
 // Writes up to PIPE_BUF bytes at once, or returns false if that would have to wait.
 bool log_write(int descriptor, const char *line, size_t size);
 
-// Zeroed memory, or NULL after one [ERROR] line. It is for what is made once, at the start.
-void *log_allocate(size_t size);
+// This logs one [ERROR] line if it returns NULL. It is for what is made once, at the start.
+void *calloc_or_log(size_t count, size_t size);

@@ -146,7 +146,8 @@ static bool start_workers(HttpServer *server) {
 }
 
 HttpServer *http_start(const HttpConfig *config) {
-    HttpServer *server = log_allocate(sizeof *server + (size_t)config->threads * sizeof(Worker));
+    HttpServer *server =
+        calloc_or_log(1, sizeof *server + (size_t)config->threads * sizeof(Worker));
     if (!server)
         return NULL;
     server->shared.config = *config;

@@ -156,7 +156,7 @@ bool batch_run(Batch *batch) {
 
     size_t first_swept_row = draft->count;
     const Job *sweeper = find_sweeper(batch);
-    if (sweeper && !database->add_expired(database, draft, sweeper->op.now))
+    if (sweeper && !database->begin_sweep(database, draft, sweeper->op.now))
         return false;
     if (draft->count > 0 && !database->load(database, draft))
         return false;

@@ -22,8 +22,9 @@ struct Database {
     // These four return false, with the draft's `error` set, if the database failed. One thread
     // makes all the calls for drafts that are not read-only.
 
-    // Adds the ids of up to SWEEP_LIMIT expired games to the draft.
-    bool (*add_expired)(Database *database, Draft *draft, int64_t now);
+    // Does the database's own housekeeping, and adds the ids of up to SWEEP_LIMIT expired games to
+    // the draft.
+    bool (*begin_sweep)(Database *database, Draft *draft, int64_t now);
     bool (*load)(Database *database, Draft *draft);
     // Makes the rows' writes durable, and sets the `result` of each row that has one. A new
     // game may be given another id.

@@ -56,7 +56,7 @@ static bool start_threads(Lanes *lanes, Database *database, Watchers *watchers) 
 }
 
 Lanes *lanes_start(Store *store, Database *database, Watchers *watchers) {
-    Lanes *lanes = log_allocate(sizeof *lanes);
+    Lanes *lanes = calloc_or_log(1, sizeof *lanes);
     if (!lanes)
         return NULL;
     lanes->store = store;

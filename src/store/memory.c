@@ -83,7 +83,7 @@ static void close_memory(Database *database) {
 bool memory_init(Memory *memory, uint32_t capacity) {
     memory->base = (Database){
         .is_in_memory = true,
-        .add_expired = memory_add_expired,
+        .begin_sweep = memory_add_expired,
         .load = load,
         .commit = commit,
         .peek = peek,
@@ -98,7 +98,7 @@ bool memory_init(Memory *memory, uint32_t capacity) {
 }
 
 Database *memory_open(Store *store) {
-    Memory *memory = log_allocate(sizeof *memory);
+    Memory *memory = calloc_or_log(1, sizeof *memory);
     if (!memory)
         return NULL;
     if (!memory_init(memory, (uint32_t)store->config.max_games)) {

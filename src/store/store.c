@@ -104,7 +104,7 @@ static bool start_store(DatabaseStore *store, OpenDatabase *open_database) {
 }
 
 Store *store_open_database(const StoreConfig *config, OpenDatabase *open_database) {
-    DatabaseStore *store = log_allocate(sizeof *store);
+    DatabaseStore *store = calloc_or_log(1, sizeof *store);
     if (!store)
         return NULL;
     store->base.submit = submit;

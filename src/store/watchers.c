@@ -295,7 +295,7 @@ static int64_t poll_for_changes(void *context) {
 }
 
 Watchers *watchers_start(Store *store, Database *database) {
-    Watchers *watchers = log_allocate(sizeof *watchers);
+    Watchers *watchers = calloc_or_log(1, sizeof *watchers);
     if (!watchers)
         return NULL;
     watchers->store = store;

@@ -38,9 +38,9 @@ static bool fail(Draft *draft) {
     return false;
 }
 
-static bool add_expired(Database *database, Draft *draft, int64_t now) {
+static bool begin_sweep(Database *database, Draft *draft, int64_t now) {
     pthread_mutex_lock(&lock);
-    games.base.add_expired(&games.base, draft, now);
+    games.base.begin_sweep(&games.base, draft, now);
     pthread_mutex_unlock(&lock);
     return true;
 }
@@ -130,7 +130,7 @@ Database *fake_open(Store *store) {
     static Database database = {
         .can_block = true,
         .is_shared = true,
-        .add_expired = add_expired,
+        .begin_sweep = begin_sweep,
         .load = load,
         .commit = commit,
         .probe = probe,

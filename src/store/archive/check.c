@@ -56,7 +56,7 @@ static bool check_games(const Sqlite *db, int version, int64_t rows, GameCounts 
         .progress = progress_start("checking", rows),
     };
     // An allocation of no bytes may fail, so there is room for one id more.
-    census.ids = log_allocate((census.id_limit + 1) * ID_SIZE);
+    census.ids = calloc_or_log(census.id_limit + 1, ID_SIZE);
     if (!census.ids)
         return false;
     GameReader reader = {.take = note_game, .context = &census, .on_impossible = on_impossible};

@@ -32,7 +32,7 @@ static bool check_format(Database *database, Link *link) {
     return monitor_check_format(&postgres->monitor, connection->error, sizeof connection->error);
 }
 
-static bool add_expired(Database *database, Draft *draft, int64_t now) {
+static bool begin_sweep(Database *database, Draft *draft, int64_t now) {
     Link *link = link_for(database, draft);
     if (!check_format(database, link))
         return false;
@@ -116,13 +116,13 @@ static bool prepare_tables(Store *store) {
 Database *postgres_open(Store *store) {
     if (!prepare_tables(store))
         return NULL;
-    Postgres *postgres = log_allocate(sizeof *postgres);
+    Postgres *postgres = calloc_or_log(1, sizeof *postgres);
     if (!postgres)
         return NULL;
     postgres->base = (Database){
         .can_block = true,
         .is_shared = true,
-        .add_expired = add_expired,
+        .begin_sweep = begin_sweep,
         .load = load,
         .commit = commit,
         .probe = probe,

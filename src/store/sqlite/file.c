@@ -109,7 +109,7 @@ static void checkpoint_if_due(File *file) {
 
 // A sweep comes every second, even when nobody plays, and on the one thread that may use the
 // handle.
-static bool add_expired(Database *database, Draft *draft, int64_t now) {
+static bool begin_sweep(Database *database, Draft *draft, int64_t now) {
     File *file = (File *)database;
     draft->error = claim_fault(&file->claim);
     if (draft->error)
@@ -231,7 +231,7 @@ Database *file_open(Store *store) {
     const char *location = store->config.location;
     if (!claim_check_no_lone_wal(location, claim_name(location, location)))
         return NULL;
-    File *file = log_allocate(sizeof *file);
+    File *file = calloc_or_log(1, sizeof *file);
     if (!file)
         return NULL;
     Database *database = &file->memory.base;
@@ -242,7 +242,7 @@ Database *file_open(Store *store) {
     file->store = store;
     file->next_checkpoint_at = clock_ticks() + CHECKPOINT_INTERVAL;
     database->can_block = true;
-    database->add_expired = add_expired;
+    database->begin_sweep = begin_sweep;
     database->commit = commit;
     database->probe = probe;
     database->close = close_file;
