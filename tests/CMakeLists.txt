@@ -1,4 +1,5 @@
-# Every file named *_test.c or *.test.js under tests is a test; none is listed here.
+# Every file named *_test.c or *.test.js under tests is a test; none is listed here. A test's name is
+# its folder and its file, as in api/game.
 #
 # A C test in tests/api or tests/store runs on each store, and any other runs once in each build.
 # CONTRIBUTING.md gives the marks that a JavaScript test may have.
@@ -44,22 +45,23 @@ endfunction()
 
 find_files(programs tests/*_test.c)
 foreach(source IN LISTS programs)
-  string(REGEX REPLACE "^.*/|_test.c$" "" name ${source})
-  add_executable(${name}_test ../${source})
-  target_link_libraries(${name}_test PRIVATE support)
-  set(program $<TARGET_FILE:${name}_test>)
-  if(source MATCHES "^tests/(api|store)/")
+  string(REGEX REPLACE "^tests/(.*)_test[.]c$" "\\1" name ${source})
+  string(REPLACE / _ target ${name}_test)
+  add_executable(${target} ../${source})
+  target_link_libraries(${target} PRIVATE support)
+  set(program $<TARGET_FILE:${target}>)
+  if(name MATCHES "^(api|store)/")
     check_on_each_store(${name} ${program})
-  elseif(source MATCHES "^tests/http/")
+  elseif(name MATCHES "^http/")
     check(${name} ${program} LABELS native threads)
-  elseif(name STREQUAL faults)
-    target_sources(${name}_test PRIVATE support/fake_database.c)
-    target_link_options(${name}_test PRIVATE LINKER:--wrap=clock_ticks)
+  elseif(name STREQUAL unit/faults)
+    target_sources(${target} PRIVATE support/fake_database.c)
+    target_link_options(${target} PRIVATE LINKER:--wrap=clock_ticks)
     check(${name} ${program} LABELS native threads)
   else()
     check(${name} ${program} LABELS native)
   endif()
-  if(source MATCHES "^tests/api/")
+  if(name MATCHES "^api/")
     check(${name}.deferring ${program} ENV GAME=$<TARGET_FILE:bridge-game-deferring>
           LABELS native threads)
   endif()
@@ -67,7 +69,7 @@ endforeach()
 
 find_files(scripts tests/*.test.js)
 foreach(script IN LISTS scripts)
-  get_filename_component(name ${script} NAME_WE)
+  string(REGEX REPLACE "^tests/(.*)[.]test[.]js$" "\\1" name ${script})
   file(STRINGS ../${script} needs REGEX "^// Needs: ")
   file(STRINGS ../${script} release_only REGEX "^// Release build only")
   string(REPLACE "// Needs: " "" needs "${needs}")
@@ -88,7 +90,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 if(BRIDGE_CASES)
-  check(cases.more $<TARGET_FILE:cases_test> ${BRIDGE_CASES} LABELS native)
+  check(cli/cases.more $<TARGET_FILE:cli_cases_test> ${BRIDGE_CASES} LABELS native)
 endif()
 
 if(BRIDGE_FUZZ)
@@ -98,13 +100,13 @@ if(BRIDGE_FUZZ)
   foreach(name clock_ticks clock_now ticker_start randombytes_buf crypto_shorthash_keygen)
     target_link_options(request_fuzz PRIVATE LINKER:--wrap=${name})
   endforeach()
-  check(fuzz tests/fuzz/run $<TARGET_FILE:request_fuzz> LABELS native)
+  check(fuzz/run tests/fuzz/run $<TARGET_FILE:request_fuzz> LABELS native)
 endif()
 
 # The replies that all of those note are checked last.
-add_test(NAME schema.start COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${replies})
-set_tests_properties(schema.start PROPERTIES FIXTURES_SETUP replies)
-set_tests_properties(schema PROPERTIES FIXTURES_CLEANUP replies FIXTURES_REQUIRED "")
+add_test(NAME manual/schema.start COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${replies})
+set_tests_properties(manual/schema.start PROPERTIES FIXTURES_SETUP replies)
+set_tests_properties(manual/schema PROPERTIES FIXTURES_CLEANUP replies FIXTURES_REQUIRED "")
 
 # A server that a test kills cannot tell of a data race by its exit status. So ThreadSanitizer writes
 # its reports to a folder, and the last test fails if there are any.
