@@ -1,8 +1,8 @@
 // How long the page takes to become playable on a slow link, on a first visit and on a later one.
 // $BEFORE names another build of the executable to measure beside this one.
-import { chromium } from "playwright-core";
+import { launchChromium } from "../tests/page/chromium.js";
 import { GAME, startServer } from "../tests/support/server.js";
-import { output, sleep } from "../tests/support/tools.js";
+import { sleep } from "../tests/support/tools.js";
 import { percentile, printTable, spread } from "./measure.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 15);
@@ -10,10 +10,7 @@ const SLOW_LINK = { offline: false, latency: 150, downloadThroughput: 2e5, uploa
 
 /** @typedef {{ms: number, requests: number, kilobytes: number}} Visit */
 
-const browser = await chromium.launch({
-  executablePath: output("sh", ["-c", "command -v chromium"]),
-  args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
+const browser = await launchChromium();
 
 /** This runs in the page, and notes when its stage is first shown. */
 function noteWhenPlayable() {

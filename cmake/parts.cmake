@@ -16,9 +16,11 @@ endfunction()
 #
 # This lists only names that have nothing but letters, digits, - and _ before their ending. That leaves
 # out what systems and editors drop into a tree, such as ._main.c, .#main.c, "main (1).c" and main.orig.c.
+# It leaves out npm's packages too.
 function(find_files variable)
   glob_files(all ${ARGN})
   list(FILTER all INCLUDE REGEX "^([A-Za-z0-9_-]+/)+[A-Za-z0-9_-]+([.]test)?[.][a-z]+$")
+  list(FILTER all EXCLUDE REGEX /node_modules/)
   set(${variable} ${all} PARENT_SCOPE)
 endfunction()
 

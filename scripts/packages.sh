@@ -28,7 +28,7 @@ is_installed() {
 # Installs what each package-lock.json lists, unless that has been done since it last changed.
 install_node_modules() {
     local folder
-    for folder in . examples/web; do
+    for folder in tests examples/web; do
         if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
             (cd "$folder" && npm ci --ignore-scripts)
         fi

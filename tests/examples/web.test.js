@@ -1,12 +1,13 @@
 // The web example, in development and in public.
-// Needs: node_modules examples/web/node_modules chromium caddy curl --node-20
+// Needs: tests/node_modules examples/web/node_modules chromium caddy curl --node-20
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import test from "node:test";
-import { open, openTab, PLAIN_HOST, shows, wrong } from "../page/browser.js";
+import { open, openTab, shows, wrong } from "../page/browser.js";
+import { PLAIN_HOST } from "../page/chromium.js";
 import { copyExample, runLine } from "../support/examples.js";
 import { BEHIND_PROXY, startCaddyWithApp } from "../support/proxies.js";
 import { startServer } from "../support/server.js";
@@ -67,9 +68,9 @@ function noteEveryText(element) {
 
 test("its types are those that its script would generate now", () => {
   const { scripts } = JSON.parse(readFileSync("examples/web/package.json"));
-  const { devDependencies } = JSON.parse(readFileSync("package.json"));
+  const { devDependencies } = JSON.parse(readFileSync("tests/package.json"));
   assert.ok(scripts.types.includes(`openapi-typescript@${devDependencies["openapi-typescript"]} `));
-  const current = output("npx", ["openapi-typescript", "openapi.yaml"]);
+  const current = output("tests/node_modules/.bin/openapi-typescript", ["openapi.yaml"]);
   const kept = readFileSync("examples/web/src/bridge.d.ts", "utf8").trim();
   assert.ok(kept === current, "serve this build, and run npm run types in examples/web");
 });

@@ -1,5 +1,5 @@
 // Checks every reply that the other tests noted in $REPLY_LOG against openapi.yaml.
-// Needs: node_modules
+// Needs: tests/node_modules
 // Release build only.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";

@@ -4,18 +4,10 @@ import assert from "node:assert/strict";
 import { request } from "node:http";
 import { after } from "node:test";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
-import { listen, output, sleep, until } from "../support/tools.js";
+import { listen, sleep, until } from "../support/tools.js";
+import { launchChromium } from "./chromium.js";
 
-// A name for loopback that the browser does not treat as a secure context.
-export const PLAIN_HOST = "plain.test";
-
-export const browser = await chromium.launch({
-  executablePath: output("sh", ["-c", "command -v chromium"]),
-  args: [
-    `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
-  ],
-});
+export const browser = await launchChromium();
 
 after(() => browser.close());
 

@@ -1,5 +1,5 @@
 // The page at /docs, on which the API can be tried.
-// Needs: node_modules chromium curl
+// Needs: tests/node_modules chromium curl
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

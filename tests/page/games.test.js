@@ -1,12 +1,13 @@
 // Whole games on the page.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.js";
 import { listen, output } from "../support/tools.js";
-import { audit, browser, click, open, PLAIN_HOST, preset, press, shows, start } from "./browser.js";
+import { audit, browser, click, open, preset, press, shows, start } from "./browser.js";
+import { PLAIN_HOST } from "./chromium.js";
 
 const server = await startServer("memory");
 

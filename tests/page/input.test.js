@@ -1,5 +1,5 @@
 // Which keys and taps count.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

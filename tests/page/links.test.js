@@ -1,5 +1,5 @@
 // Links as people really send them, and bridges by name.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

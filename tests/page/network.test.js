@@ -1,5 +1,5 @@
 // No tab, proxy or slow link loses a game.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

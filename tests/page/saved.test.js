@@ -1,5 +1,5 @@
 // Nothing that the browser has saved vanishes without a word.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

@@ -1,5 +1,5 @@
 // What is in view, and where, on screens of every size.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

@@ -1,5 +1,5 @@
 // A streak waits only on a game that the server still has.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

@@ -1,5 +1,5 @@
 // Today's bridge, results, challenges and watching.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

@@ -1,6 +1,6 @@
 // Fingers on a page that has only its own listeners. Playwright's locators and waitForFunction add a
 // touch listener, which changes what Chromium sends, so these tests use page.evaluate alone.
-// Needs: node_modules chromium
+// Needs: tests/node_modules chromium
 // Slow.
 // Release build only.
 import assert from "node:assert/strict";

@@ -16,7 +16,9 @@ const SOURCES = [...FILES, "api", "bench", "cmake", "include", "scripts", "src",
 function copySources(name) {
   const folder = `${scratch()}/${name}`;
   fs.mkdirSync(folder);
-  output("cp", ["-r", ...SOURCES, folder]);
+  const archive = `${scratch()}/sources.tar`;
+  output("tar", ["-cf", archive, "--exclude=node_modules", ...SOURCES]);
+  output("tar", ["-xf", archive, "-C", folder]);
   return folder;
 }
 
@@ -51,6 +53,7 @@ function litter(cwd) {
     "api/.backup/api.c",
     "tests/unit/._engine_test.c",
     "tests/file/._file.test.js",
+    "tests/node_modules/package/own.test.js",
     "tests/file/file - Copy.test.js",
   ]) {
     fs.mkdirSync(dirname(`${cwd}/${path}`), { recursive: true });
@@ -75,7 +78,10 @@ test("it builds a littered tree under brackets and spaces, with no symbolic link
   assert.ok(output("ldd", [game]).includes(`${libraries}/libcjson.so.1`));
   const server = await startServer("memory", [], { game });
   assert.equal((await server.get("/assets/._icon-192.png")).status, 404);
-  assert.doesNotMatch(output("ctest", ["--test-dir", "build", "-N"], { cwd }), /: [._]|Copy/);
+  assert.doesNotMatch(
+    output("ctest", ["--test-dir", "build", "-N"], { cwd }),
+    /\/[._]|Copy|node_modules/,
+  );
   // This is a debug build, whose script can be read.
   assert.match((await server.get("/")).text, /^function tidyName\(typed\) \{$/m);
   await server.stop();

@@ -1,5 +1,5 @@
 // Biome holds each folder of web to its row in docs/architecture.md.
-// Needs: node_modules
+// Needs: tests/node_modules
 // Release build only.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -8,7 +8,7 @@ import { resolve } from "node:path";
 import test from "node:test";
 import { output, scratch } from "../support/tools.js";
 
-const BIOME = resolve("node_modules/.bin/biome");
+const BIOME = resolve("tests/node_modules/.bin/biome");
 
 function lint(room, code) {
   const cwd = scratch();

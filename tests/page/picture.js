@@ -1,16 +1,13 @@
 // Draws docs/page.png: the page on a desktop, part of the way across, and on a phone, after a fall.
-import { chromium } from "playwright-core";
-import { startServer } from "../tests/support/server.js";
-import { output, sleep } from "../tests/support/tools.js";
+import { startServer } from "../support/server.js";
+import { sleep } from "../support/tools.js";
+import { launchChromium } from "./chromium.js";
 
 const BRIDGE = "UDDUDUUD";
 const HEIGHT = 576;
 
 const server = await startServer("memory");
-const browser = await chromium.launch({
-  executablePath: output("sh", ["-c", "command -v chromium"]),
-  args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
+const browser = await launchChromium();
 
 /**
  * @param {string} moves

@@ -1,1 +1,0 @@
-extends: [recommended-strict]
