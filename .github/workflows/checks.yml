@@ -13,8 +13,13 @@ jobs:
       fail-fast: false
       matrix:
         stage: [lint, test, asan, tsan]
+        debian: [12]
+        include:
+          # The image ships this Debian's libraries, and its Node.js can run the web example.
+          - stage: test
+            debian: 13
     container:
-      image: debian:12
+      image: debian:${{ matrix.debian }}
       # Some tests mount file systems, and some leave processes for an init to collect.
       options: --privileged --init
     steps:
