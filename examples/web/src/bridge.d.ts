@@ -252,8 +252,8 @@ export interface paths {
         };
         /**
          * The page to play on
-         * @description A request that accepts only `text/plain` gets a short welcome in text instead, and so does curl
-         *     unless it asks for `text/html`. `/index.html` is always the page.
+         * @description A request that accepts only `text/plain` gets a short welcome in text instead, and so do curl,
+         *     wget, HTTPie, xh and PowerShell unless they ask for `text/html`. `/index.html` is always the page.
          */
         get: operations["getPage"];
         put?: never;
