@@ -19,18 +19,40 @@ const curlBlocks = (file) => codeBlocks(file, "sh").filter((block) => block.incl
 
 test("the README's curl lines win a game in each language, and then start one in JSON", async () => {
   const server = await startServer("memory", ["--allow-preset=false"]);
-  const [english, json, korean, sameJson] = curlBlocks("README.md").join("").trim().split("\n");
+  const [english, korean, json] = curlBlocks("README.md").join("").trim().split("\n");
   const redirect = ["--connect-to", `localhost:8080:127.0.0.1:${server.port}`];
   const paste = (line) => output("tests/support/paste-game", [line, ...redirect]);
   assert.match(paste(english), /^Outcome: success$/m);
   assert.match(paste(korean), /^게임 성공 여부: 성공$/m);
   assert.equal(await server.metric("bridge_games_won_total"), 2);
-  for (const line of [json, sameJson]) assert.equal(JSON.parse(shell(server, line)).size, 3);
+  assert.equal(JSON.parse(shell(server, json)).size, 3);
   await server.stop();
 });
 
-test("the README's console lines fall, retry and quit", () => {
-  const block = codeBlocks("README.md", "sh").find((each) => each.includes(" play "));
+/** Hides what differs from game to game, and joins the lines of a reply that is shown wrapped. */
+function comparable(printed) {
+  return printed
+    .replace(/[0-9a-f]{32}/g, "HEX")
+    .replace(/\d{4}-\d\d-\d\dT[\d:]{8}Z/g, "TIME")
+    .replace(/\n+ ?/g, "")
+    .trim();
+}
+
+test("the README's session prints what it shows, on a bridge whose first step falls", async () => {
+  const server = await startServer("memory", ["--allow-preset=false"]);
+  const lines = codeBlocks("README.md", "console").join("").split("\n");
+  const commands = lines.filter((line) => line.startsWith("$ ")).map((line) => line.slice(2));
+  const shown = lines.filter((line) => !line.startsWith("$ "));
+  let printed = "";
+  for (let tries = 0; tries < 50 && !printed.includes('"falls":[1]'); tries++) {
+    printed = shell(server, commands.join("\n"));
+  }
+  assert.equal(comparable(printed), comparable(shown.join("\n")));
+  await server.stop();
+});
+
+test("the console's lines fall, retry and quit", () => {
+  const [block] = codeBlocks("docs/console.md", "sh");
   for (const line of block.trim().split("\n")) {
     const onThisBuild = line.replace(/(build\/server\/|docker run --rm -i )bridge-game/, GAME);
     const printed = output("sh", ["-ec", onThisBuild]);
