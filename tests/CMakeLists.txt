@@ -2,7 +2,12 @@
 # its folder and its file, as in api/game.
 #
 # A C test in tests/api or tests/store runs on each store, and any other runs once in each build.
-# CONTRIBUTING.md gives the marks that a JavaScript test may have.
+# A JavaScript test may have these marks, each on its own line:
+#
+#   // Needs: WORD...        It is skipped without those programs or paths. support/needs explains
+#                            --root, --conda and --node-20.
+#   // Slow.                 A plain scripts/test skips it.
+#   // Release build only.   It does not run again under the sanitizers.
 require_library(cmocka cmocka)
 require_library(curl libcurl)
 set(BRIDGE_CASES "" CACHE FILEPATH "More games for tests/cli/cases_test.c to play")
