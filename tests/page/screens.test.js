@@ -114,8 +114,9 @@ for (const locale of ["en-US", "ko-KR"]) {
     await click(page, "U");
     const playing = await surveyAll(page, "playing");
 
+    // A proxy's own refusal leads to the longest message, which advises a reload.
     await page.route("**/moves", (route) =>
-      route.fulfill({ status: 502, headers: { "Retry-After": "50" } }),
+      route.fulfill({ status: 403, headers: { "Retry-After": "50" } }),
     );
     await page.click("#U");
     await page.waitForSelector("#resend");

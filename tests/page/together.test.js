@@ -11,7 +11,6 @@ import {
   click,
   open,
   openTab,
-  PLAIN_HOST,
   playOut,
   press,
   settled,
@@ -21,6 +20,7 @@ import {
   underPrefix,
   wrong,
 } from "./browser.js";
+import { PLAIN_HOST } from "./chromium.js";
 
 const server = await startServer("memory");
 
