@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "console/output_view.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // PowerShell shows only the first 200 characters of a reply, so its line comes early.
@@ -172,13 +173,14 @@ static void write_position(const Terminal *terminal, const BridgeGame *game) {
     int tile = game->status == BRIDGE_FELL ? game->stepped : game->stepped + 1;
     int size = game->bridge.size;
     switch (terminal->console.language) {
+    case ENGLISH:
+        fprintf(out, "Tile %d of %d, attempt %u\n", tile, size, game->attempts);
+        break;
     case KOREAN:
         fprintf(out, "%d칸 중 %d번째, %u번째 시도\n", size, tile, game->attempts);
         break;
-    case ENGLISH:
     case LANGUAGE_COUNT:
-        fprintf(out, "Tile %d of %d, attempt %u\n", tile, size, game->attempts);
-        break;
+        abort();
     }
 }
 

@@ -39,6 +39,8 @@ static const Status no_status = {0, NULL};
     .form_text = ERROR_WORDS(form_english, form_korean), \
 }
 
+// This table is a switch, so that the compiler asks for the row of each new problem.
+// NOLINTNEXTLINE(readability-function-size)
 ProblemInfo problem_info(Problem problem) {
     switch (problem) {
     case PROBLEM_NONE:
