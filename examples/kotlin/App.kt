@@ -2,7 +2,7 @@
 // app, call it off the main thread.
 import java.io.IOException
 import java.net.HttpURLConnection
-import java.net.URL
+import java.net.URI
 import java.security.MessageDigest
 import java.time.LocalDate
 import kotlin.concurrent.thread
@@ -24,7 +24,7 @@ fun parse(text: String?): JSONObject {
 
 // An IOException means that nobody knows whether the request has landed.
 fun sendOnce(path: String, body: JSONObject?): JSONObject {
-    val http = URL(SERVER + path).openConnection() as HttpURLConnection
+    val http = URI(SERVER + path).toURL().openConnection() as HttpURLConnection
     http.connectTimeout = TIMEOUT_MS
     http.readTimeout = TIMEOUT_MS
     if (body != null) {
