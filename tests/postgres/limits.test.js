@@ -168,7 +168,8 @@ test("a create whose first copy lands late does not bring a deleted game back", 
   const relay = await startRelay(cluster.port);
   const server = await startServer(urlOf(relay.port));
   await server.create();
-  const deliver = relay.delayRequests();
+  // A sweep shares the connection, and may come first.
+  const deliver = relay.delayRequestWith("INSERT INTO bridge_games");
   const game = await server.play(await server.create(), "U");
   assert.equal((await server.send("DELETE", `/games/${game.id}`)).status, 204);
   const gamesBefore = countGames(cluster.url);

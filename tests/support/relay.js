@@ -23,21 +23,27 @@ export async function startRelay(targetPort, { msToConnect = 0 } = {}) {
     for (const [, far] of pairs.splice(0)) far.unpipe().resume();
   }
 
-  /** Returns a function that lets the requests arrive after all, and waits until they have run. */
-  function delayRequests() {
-    const delayed = pairs.splice(0).map(([near, far]) => {
-      const chunks = [];
-      far.unpipe().resume();
+  /**
+   * Holds back the first request that has this text, and all that follows on its connection.
+   * Returns a function that lets them arrive after all, and waits until they have run.
+   */
+  function delayRequestWith(text) {
+    const held = [];
+    let heldFrom = null;
+    for (const [near, far] of pairs.splice(0)) {
       near.unpipe().resume();
-      near.on("data", (chunk) => chunks.push(chunk));
-      return { far, chunks };
-    });
-    async function deliver({ far, chunks }) {
-      far.end(Buffer.concat(chunks));
-      await until(() => far.closed, "the database to hang up");
+      near.on("data", (chunk) => {
+        if (!heldFrom && chunk.includes(text)) heldFrom = far;
+        if (far === heldFrom) held.push(chunk);
+        else far.write(chunk);
+      });
     }
-    return () => Promise.all(delayed.map(deliver));
+    return async function deliver() {
+      heldFrom.unpipe().resume();
+      heldFrom.end(Buffer.concat(held));
+      await until(() => heldFrom.closed, "the database to hang up");
+    };
   }
 
-  return { port: relay.address().port, silence, loseReplies, delayRequests };
+  return { port: relay.address().port, silence, loseReplies, delayRequestWith };
 }
