@@ -28,20 +28,20 @@ export async function startRelay(targetPort, { msToConnect = 0 } = {}) {
    * Returns a function that lets them arrive after all, and waits until they have run.
    */
   function delayRequestWith(text) {
-    const held = [];
-    let heldFrom = null;
+    const heldChunks = [];
+    let recipient = null;
     for (const [near, far] of pairs.splice(0)) {
       near.unpipe().resume();
       near.on("data", (chunk) => {
-        if (!heldFrom && chunk.includes(text)) heldFrom = far;
-        if (far === heldFrom) held.push(chunk);
+        if (!recipient && chunk.includes(text)) recipient = far;
+        if (far === recipient) heldChunks.push(chunk);
         else far.write(chunk);
       });
     }
     return async function deliver() {
-      heldFrom.unpipe().resume();
-      heldFrom.end(Buffer.concat(held));
-      await until(() => heldFrom.closed, "the database to hang up");
+      recipient.unpipe().resume();
+      recipient.end(Buffer.concat(heldChunks));
+      await until(() => recipient.closed, "the database to hang up");
     };
   }
 
