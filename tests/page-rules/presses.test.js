@@ -31,10 +31,19 @@ test("on a replay, quick presses count on every tile, and on none beyond the las
   assert.equal(acceptsPress(queued(12), { action: "U" }), false);
 });
 
-test("a touched tile counts only if it is the next", () => {
-  const state = stateOf({ stepped: 2, tried: 6, queue: ["U"] });
-  const counted = [3, 4, 5].filter((tile) => acceptsPress(state, { action: "U", tile }));
-  assert.deepEqual(counted, [4]);
+function tilesThatCount(state) {
+  const tiles = times(12, (index) => index + 1);
+  return tiles.filter((tile) => acceptsPress(state, { action: "U", tile }));
+}
+
+test("a step on a known tile may touch that tile or the one after it", () => {
+  assert.deepEqual(tilesThatCount(stateOf({ stepped: 2, tried: 6, queue: ["U"] })), [4, 5]);
+  assert.deepEqual(tilesThatCount(stateOf({ stepped: 5, tried: 6 })), [6, 7]);
+});
+
+test("a step on a new tile must touch that very tile, once it is drawn as next", () => {
+  assert.deepEqual(tilesThatCount(stateOf({ stepped: 6, tried: 6 })), [7]);
+  assert.deepEqual(tilesThatCount(stateOf({ stepped: 5, tried: 6, queue: ["U"] })), []);
 });
 
 test("after a fall there is one Retry or Quit, and moves queue behind a Retry", () => {

@@ -8,7 +8,7 @@ import test from "node:test";
 import { startServer } from "../support/server.js";
 import { sleep, until } from "../support/tools.js";
 import { open, preset, settled, stateOf } from "./browser.js";
-import { Fingers } from "./fingers.js";
+import { Fingers, holdTurns } from "./fingers.js";
 
 const server = await startServer("memory");
 
@@ -219,6 +219,85 @@ test("quick taps each count once, while the bridge scrolls to follow the player"
   for (const side of way) await fingers.tap(`#${side}`, 70);
   assert.equal(await sent(), way);
   assert.ok(await page.evaluate(() => document.querySelector("#scene").scrollLeft > 100));
+});
+
+const LONG_WAY = "UUDUDDUDUUDDUDUD";
+
+/** Opens a bridge that scrolls, on which the player knows the way, and has crossed four tiles again. */
+function openLongGame(t) {
+  return openGame(t, LONG_WAY, `${LONG_WAY.slice(0, 15)}UR${LONG_WAY.slice(0, 4)}`);
+}
+
+async function addLatency({ session }, latency) {
+  const conditions = { offline: false, latency, downloadThroughput: -1, uploadThroughput: -1 };
+  await session.send("Network.enable");
+  await session.send("Network.emulateNetworkConditions", conditions);
+}
+
+for (const player of ["aims at each tile", "stays in one column"]) {
+  test(`every tap on a gliding bridge counts, for a player who ${player}`, async (t) => {
+    for (const latency of [0, 100, 200, 300]) {
+      const { page, fingers, sent } = await openLongGame(t);
+      await addLatency(fingers, latency);
+      const [firstColumn] = await fingers.spotOf(tile(5, "U"));
+      for (let number = 5; number <= 13; number++) {
+        await sleep(125);
+        const [column, y] = await fingers.spotOf(tile(number, LONG_WAY[number - 1]));
+        const x = player === "aims at each tile" ? column : firstColumn;
+        const finger = await fingers.down([x, y], 65);
+        await fingers.up(finger, 60);
+      }
+      assert.equal(await sent(), LONG_WAY.slice(4, 13), `replies after ${latency} ms`);
+      await page.close();
+    }
+  });
+}
+
+test("the bridge glides at the press, and stays still at the reply", async (t) => {
+  const { page, fingers } = await openLongGame(t);
+  const turns = await holdTurns(page);
+  const [column] = await fingers.spotOf(tile(5, "D"));
+  async function isInThatColumn(number) {
+    const [x] = await fingers.spotOf(tile(number, "D"));
+    return Math.abs(x - column) < 1;
+  }
+  for (const number of [5, 6]) {
+    await fingers.tap(tile(number, "D"), 100);
+    await until(() => isInThatColumn(number + 1), "the glide", 5);
+  }
+  await turns.release();
+  await sleep(400);
+  assert.ok(await isInThatColumn(7));
+});
+
+test("no tap can fall between two columns", async (t) => {
+  const { page, fingers } = await openLongGame(t);
+  const [from, y] = await fingers.spotOf(tile(5, "D"));
+  const [to] = await fingers.spotOf(tile(6, "D"));
+  for (let x = from; x < to; x++) {
+    const side = await page.evaluate((at) => document.elementFromPoint(...at).dataset.side, [x, y]);
+    assert.equal(side, "D", `at ${x}`);
+  }
+});
+
+test("on a still bridge, a double tap on a known tile is one move, and a far tile is none", async (t) => {
+  const { fingers, sent } = await openGameForThumbs(t, "UUUUU", "UUUUDR");
+  await fingers.tap(tile(3, "U"));
+  assert.equal(await sent(), "");
+  await fingers.tap(tile(1, "U"));
+  await fingers.tap(tile(1, "U"), 150);
+  assert.equal(await sent(), "U");
+});
+
+test("a new tile that glides under a finger is not stepped on before it is drawn as next", async (t) => {
+  const { page, fingers } = await openGame(t, "U".repeat(16), "UUUUU");
+  const turns = await holdTurns(page);
+  const spot = await fingers.spotOf(tile(6, "U"));
+  for (let taps = 0; taps < 3; taps++) await fingers.tap(spot, 400);
+  assert.deepEqual((await stateOf(page)).queue, ["U"]);
+  await turns.release();
+  await fingers.tap(spot, 400);
+  await until(() => turns.sent.join("") === "UU", "the next tile to be stepped on");
 });
 
 test("a swipe is no move, one that goes up scrolls, and a tap after it is a move", async (t) => {

@@ -33,7 +33,7 @@ export function shownGame({ game, queue }) {
  * @param {State} state
  * @returns {number} the tile that a move would step on once the queue is sent, or 0 for none
  */
-function nextTile(state) {
+export function nextTile(state) {
   const { game, moves } = shownGame(state);
   return game?.status === "playing" ? game.steps.length + moves.length + 1 : 0;
 }
@@ -49,9 +49,10 @@ export function acceptsPress(state, { action, isRepeat, tile }) {
 
   const next = nextTile(state);
   if (next === 0) return false;
-  if (tile !== undefined && tile !== next) return false;
+  const isOnNext = tile === undefined || tile === next;
   const knownTiles = entry.isReplay ? game.size : entry.tried;
-  if (next <= knownTiles) return true;
+  // While a finger comes down on the next tile, a glide may bring the one after it under that finger.
+  if (next <= knownTiles) return isOnNext || tile === next + 1;
   const isDrawnAsNext = queue.length === 0;
-  return isDrawnAsNext && !isRepeat;
+  return isOnNext && isDrawnAsNext && !isRepeat;
 }

@@ -2,21 +2,21 @@
 
 /** @import { State } from "../state.js" */
 import { element, setChildren, setText } from "../../common/dom.js";
-import { shownGame } from "../rules/turns.js";
+import { nextTile, shownGame } from "../rules/turns.js";
 
 const SIDES = ["U", "D"];
 
 const scene = element("scene");
-let drawn = { screen: "", size: 0, column: 0 };
+let drawn = { screen: "", size: 0, column: 0, followed: 0 };
 
 /**
- * Keeps the player and the next tiles in the middle.
+ * Keeps the followed column and the next tiles in the middle.
  * @param {ScrollBehavior} behavior
  */
 function followPlayer(behavior) {
   const columnWidth = scene.scrollWidth / (drawn.size + 2);
-  const playersRightEdge = columnWidth * (drawn.column + 1);
-  scene.scrollTo({ left: playersRightEdge - scene.clientWidth / 2, behavior });
+  const rightEdge = columnWidth * (drawn.followed + 1);
+  scene.scrollTo({ left: rightEdge - scene.clientWidth / 2, behavior });
 }
 
 /** Browsers before Safari 16 and Firefox 110 have no cqh, so scene.css is given the same unit. */
@@ -90,11 +90,19 @@ export function drawScene(state, size) {
   scene.style.setProperty("--side", `${row}`);
   drawTiles(state, size);
 
+  // The view follows the last tile that is chosen, since a reply may arrive in the middle of a tap.
+  const followed = Math.max(column, nextTile(state) - 1);
+  const before = drawn;
+  drawn = { screen: state.screen, size, column, followed };
+
   // A new screen brings the player back into view, wherever the last one had been swiped to.
-  const isSameBridge = state.screen === drawn.screen && size === drawn.size;
-  if (isSameBridge && column === drawn.column) return;
-  const isOneStep = isSameBridge && column === drawn.column + 1;
-  drawn = { screen: state.screen, size, column };
-  scene.classList.toggle("stepping", isOneStep);
-  followPlayer(isOneStep ? "auto" : "instant");
+  if (state.screen !== before.screen || size !== before.size) {
+    scene.classList.remove("stepping");
+    followPlayer("instant");
+    return;
+  }
+  if (column !== before.column) scene.classList.toggle("stepping", column === before.column + 1);
+  if (followed !== before.followed) {
+    followPlayer(followed === before.followed + 1 ? "auto" : "instant");
+  }
 }
