@@ -67,6 +67,16 @@ function sayWayAcross(say, { game }) {
 }
 
 /**
+ * A new headline is announced, unless focusStage goes on to give it the focus.
+ * @param {string} text
+ */
+function drawHeadline(text) {
+  const headline = element("headline");
+  if (headline.textContent !== text) headline.setAttribute("aria-live", "polite");
+  setText(headline, text);
+}
+
+/**
  * @param {Say} say
  * @param {State} state
  */
@@ -74,7 +84,7 @@ function drawBanner(say, state) {
   const { headline, advice } = sayBanner(say, state);
   const hasNotice = Boolean(state.notice || state.replacesExpired || state.endedWhileAway?.length);
   setText(element("which"), sayWhich(say, state));
-  setText(element("headline"), headline);
+  drawHeadline(headline);
   setText(element("advice"), advice);
   setText(element("way"), sayWayAcross(say, state));
   setText(element("remarks"), sayRemarks(say, state));
@@ -116,7 +126,11 @@ function drawControls(say, state) {
  */
 function focusStage(phase) {
   const isUnderWay = phase === "opening" || phase === "playing";
-  element(isUnderWay ? "scene" : "headline").focus({ preventScroll: true });
+  const target = element(isUnderWay ? "scene" : "headline");
+  if (target === document.activeElement) return;
+  // A screen reader says what takes the focus, and would say it again as a live region.
+  target.removeAttribute("aria-live");
+  target.focus({ preventScroll: true });
 }
 
 /**

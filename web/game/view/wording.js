@@ -122,12 +122,13 @@ function sayFall(say, { steps }) {
 }
 
 /**
+ * This names its tile, since a screen reader says nothing of a text that has not changed.
  * @param {Say} say
  * @param {Game} game one that is being played
  */
 function sayLastStep(say, { steps }) {
   const last = steps.at(-1);
-  return last ? say("sideHeld", say(last.move)) : "";
+  return last ? say("sideHeld", say(last.move), steps.length) : "";
 }
 
 /**
@@ -180,16 +181,6 @@ function sayLastFall(say, { attempts, falls = [] }) {
 }
 
 /**
- * This may follow the tile of an earlier fall, and so names its own.
- * @param {Say} say
- * @param {Game} game one that is being played
- */
-function sayTileThatHeld(say, { steps }) {
-  const last = steps.at(-1);
-  return last ? say("tileHeld", say(last.move), steps.length) : "";
-}
-
-/**
  * @param {Say} say
  * @param {Game} game
  * @returns {Banner}
@@ -206,7 +197,7 @@ function watcherBanner(say, game) {
     case "playing":
       return {
         headline: say("playing", game.steps.length + 1, game.size),
-        advice: `${sayLastFall(say, game)} ${sayTileThatHeld(say, game)}`.trim(),
+        advice: `${sayLastFall(say, game)} ${sayLastStep(say, game)}`.trim(),
       };
   }
 }
