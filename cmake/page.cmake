@@ -5,7 +5,7 @@ set(oldest_browsers safari15.4,chrome104,firefox104)
 
 # Sets VARIABLE to that script or style sheet, with all that it imports.
 function(bundle variable entry)
-  set(options --bundle --format=esm --charset=utf8 --target=${oldest_browsers} --log-level=warning)
+  set(options --bundle --format=iife --charset=utf8 --target=${oldest_browsers} --log-level=warning)
   if(NOT READABLE)
     list(APPEND options --minify)
   endif()
@@ -48,7 +48,8 @@ function(make_page folder edition)
     bundle(script ${folder}/main.js)
     hash_source(script_source "${script}")
     # Without data-cfasync, Cloudflare's Rocket Loader rewrites the tag, and the script never runs.
-    set(tag "<script data-cfasync=\"false\" type=\"module\">")
+    # A module would run too late to set `lang`, which Firefox gives to a screen reader only once.
+    set(tag "<script data-cfasync=\"false\">")
     string(REPLACE "{SCRIPT}" "${tag}${script}</script>" document "${document}")
   endif()
 

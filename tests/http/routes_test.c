@@ -84,7 +84,7 @@ TEST(a_pages_policy_allows_its_own_script_and_styles_alone) {
     const char *paths[] = {"/", "/docs"};
     EACH(path, paths) {
         Reply page = get(*path);
-        const char *script = hash_source(page.body, " type=\"module\">", "</script>");
+        const char *script = hash_source(page.body, "<script data-cfasync=\"false\">", "</script>");
         const char *styles = hash_source(page.body, "<style>", "</style>");
         assert_contains(header(page, "Content-Security-Policy"),
                         text("default-src 'none'; script-src %s; style-src %s;", script, styles));

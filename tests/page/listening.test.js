@@ -121,3 +121,17 @@ test("the focused button says that the text has been copied, and nothing stays s
   assert.equal(await page.getAttribute(":focus", "aria-describedby"), "sheet-title");
   assert.equal(await page.evaluate(() => `${getSelection()}`), "");
 });
+
+/** Runs in the page. A deferred script has not yet run when the parser reaches the document's end. */
+function noteLanguageWhenParsed() {
+  function note() {
+    window.languageWhenParsed = document.documentElement.lang;
+  }
+  document.addEventListener("readystatechange", note, { once: true });
+}
+
+test("the language is set by the time that the document has been parsed", async (t) => {
+  const prepare = (context) => context.addInitScript(noteLanguageWhenParsed);
+  const page = await open(t, server.url, { locale: "ko-KR", prepare });
+  assert.equal(await page.evaluate(() => window.languageWhenParsed), "ko");
+});

@@ -74,7 +74,7 @@ finish_game() {
 }
 
 check_files() {
-    [[ $(curl -fsS --compressed "$url/index.html") == *'type="module">'*'</html>' ]] || fail "the page is not whole"
+    [[ $(curl -fsS --compressed "$url/index.html") == *'</script>'*'</html>' ]] || fail "the page is not whole"
     curl -fsS "$url/openapi.yaml" | cmp - openapi.yaml
 }
 
