@@ -67,9 +67,12 @@ function startToday() {
   return startOn({ size: DAILY_SIZE, seed: localDate(new Date()) });
 }
 
+/** A bridge whose game has gone was never finished, and may be one that friends are playing too. */
 function playAgain() {
+  const { bridge, entry, isGone } = state;
   if (leadsToToday(state)) return startToday();
-  return startRandom(state.bridge?.size ?? state.size);
+  if (isGone && bridge?.seed) return startOn({ ...bridge, friendsToken: entry?.friendsToken });
+  return startRandom(bridge?.size ?? state.size);
 }
 
 async function playBeforeWatching() {

@@ -28,6 +28,8 @@ import { restsOnUnfinishedGames, todaysResult } from "./rules/daily.js";
  * @property {boolean} hasFreshAnswers the server has lately said which of those are alive
  * @property {Entry[]} days the first result of each date's bridge
  * @property {string[]} watchedDays the dates whose bridges this browser has watched
+ * @property {Entry[]} endedWhileAway saved games that have turned out expired or over; they stay until
+ *   a screen has told of them
  *
  * @typedef {object} Screen what belongs to one screen
  * @property {"start" | "invited" | "game" | "warned" | "watching"} screen
@@ -40,7 +42,6 @@ import { restsOnUnfinishedGames, todaysResult } from "./rules/daily.js";
  * @property {boolean} [hasWatchFailed] the server has refused that token
  * @property {Game} [game]
  * @property {Entry} [entry] a watcher has none; a saved result comes without its game
- * @property {Entry[]} [endedWhileAway] games of the list that have turned out expired or over
  * @property {boolean} [replacesExpired] the player's earlier game on this bridge has expired
  * @property {boolean} [isGone] the server no longer has the game
  * @property {boolean} [isUnsaved] the browser has refused to save it
@@ -64,6 +65,7 @@ export let state = {
   hasFreshAnswers: false,
   days: [],
   watchedDays: [],
+  endedWhileAway: [],
   screen: "start",
   screenNumber: 0,
   queue: [],
@@ -100,6 +102,7 @@ export function replaceScreen(screen, content) {
     hasFreshAnswers: state.hasFreshAnswers,
     days: state.days,
     watchedDays: state.watchedDays,
+    endedWhileAway: offersGames(state) ? [] : state.endedWhileAway,
   };
   state = { ...lasting, screen, screenNumber: state.screenNumber + 1, queue: [], rows: [] };
   update(content);
@@ -115,6 +118,20 @@ export function phaseOf({ screen, game, entry, isGone }) {
   if (!game) return entry ? "over" : "opening";
   if (game.reveal) return "over";
   return game.status === "fell" ? "fell" : "playing";
+}
+
+/** @param {State} state */
+export function showsDailyCard(state) {
+  const hasFinishedDaily = state.entry?.day !== undefined && phaseOf(state) === "over";
+  return state.screen === "start" || hasFinishedDaily;
+}
+
+/**
+ * Only these screens tell what has become of the games that were left.
+ * @param {State} state
+ */
+export function offersGames(state) {
+  return state.screen === "invited" || showsDailyCard(state);
 }
 
 /** @param {State} state */

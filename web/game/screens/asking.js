@@ -6,6 +6,7 @@
 /** @import { Entry } from "../rules/entries.js" */
 import { hasFocus, isHidden } from "../attention.js";
 import { countsForDate } from "../rules/daily.js";
+import { isOver } from "../rules/entries.js";
 import * as saved from "../saved.js";
 import { phaseOf, state, update } from "../state.js";
 import { showGone } from "./play.js";
@@ -33,15 +34,26 @@ function looksExpired({ expires_at }) {
 }
 
 /**
- * The start screen offers every game. Elsewhere only the calendar's games matter, and the one that is
- * being played has the answers to its own moves.
+ * The game that is being played has the answers to its own moves, so it is asked after only when its
+ * time is up, or when another tab has marked or dropped it.
+ * @returns {Entry | undefined}
+ */
+function ownGameInDoubt() {
+  const { entry, unfinished, days, isGone, isUnsaved } = state;
+  if (!entry || isOver(entry) || isGone) return undefined;
+  if (looksExpired(entry)) return entry;
+  if (isUnsaved) return undefined;
+  const kept = [...unfinished, ...days].find(({ id }) => id === entry.id);
+  return !kept || kept.foundExpiredAt ? entry : undefined;
+}
+
+/**
+ * The start screen offers every game. Elsewhere only the calendar's games matter.
  * @param {Entry} entry
  */
 function isWorthAskingAfter(entry) {
-  if (entry.foundExpiredAt) return false;
-  if (state.screen === "start") return true;
-  if (entry.id === state.entry?.id && !looksExpired(entry)) return false;
-  return countsForDate(state.days, entry);
+  if (entry.foundExpiredAt || entry.id === state.entry?.id) return false;
+  return state.screen === "start" || countsForDate(state.days, entry);
 }
 
 /**
@@ -52,20 +64,21 @@ function takeAnswer(id, { game, code }) {
   // Meanwhile it may have been removed, or finished in another tab.
   const before = saved.unfinishedGames().find((entry) => entry.id === id);
   if (!before || (!game && code !== "game_not_found")) return;
-  if (id === state.entry?.id) {
-    // This answer may be older than that of a move, so only the news that the game has gone is taken.
-    if (!game) showGone(state.entry);
-    return;
-  }
   const after = game ? saved.describe(before, game) : { ...before, foundExpiredAt: Date.now() };
   saved.saveGame(after);
-  const endedWhileAway = [...(state.endedWhileAway ?? [])];
+  const endedWhileAway = [...state.endedWhileAway];
   if (!game || game.reveal) endedWhileAway.push(after);
   updateFromSaved({ endedWhileAway });
 }
 
 /** @param {AbortSignal} signal */
 async function askAfterGames(signal) {
+  const own = ownGameInDoubt();
+  if (own) {
+    // This answer may be older than that of a move, so only the news that the game has gone is taken.
+    const { code } = await quietClient.read(own.id, signal);
+    if (code === "game_not_found") showGone(own);
+  }
   for (const { id } of state.unfinished.filter(isWorthAskingAfter)) {
     takeAnswer(id, await quietClient.read(id, signal));
   }
@@ -76,8 +89,10 @@ async function askAfterGames(signal) {
 /** Whenever this changes, the server is asked again. */
 function presentOccasion() {
   const expiredCount = state.unfinished.filter(looksExpired).length;
+  const doubtedId = ownGameInDoubt()?.id;
   const { screenNumber, today } = state;
-  return [screenNumber, phaseOf(state), today, expiredCount, isHidden(), hasFocus()].join();
+  const phase = phaseOf(state);
+  return [screenNumber, phase, today, expiredCount, doubtedId, isHidden(), hasFocus()].join();
 }
 
 /** This is called at each change of the state, and at each tick of the clock. */

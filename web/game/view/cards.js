@@ -12,7 +12,7 @@ import {
   timeToNextDay,
   todaysResult,
 } from "../rules/daily.js";
-import { isStreakKnown, phaseOf } from "../state.js";
+import { isStreakKnown, showsDailyCard } from "../state.js";
 import { sayBridge, sayResult } from "./wording.js";
 
 /**
@@ -74,11 +74,10 @@ function sayToday(say, state) {
  * @param {State} state
  */
 function drawDaily(say, state) {
-  const { screen, days, entry } = state;
-  const hasFinishedDaily = entry?.day !== undefined && phaseOf(state) === "over";
+  const { screen, days } = state;
   const hasResult = todaysResult(state) !== undefined;
   const hasBegun = gameBegunFor(state, state.today) !== undefined;
-  element("daily").hidden = screen !== "start" && !hasFinishedDaily;
+  element("daily").hidden = !showsDailyCard(state);
   setText(element("today"), sayToday(say, state));
   setText(element("play-today"), say(hasBegun ? "continueToday" : "playToday"));
   element("play-today").hidden = hasResult;

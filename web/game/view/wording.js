@@ -14,7 +14,7 @@ import {
   wouldQuitEndStreak,
 } from "../rules/daily.js";
 import { countCrossed, shownGame } from "../rules/turns.js";
-import { isStreakKnown, phaseOf } from "../state.js";
+import { isStreakKnown, offersGames, phaseOf } from "../state.js";
 
 /** @typedef {{headline: string, advice: string}} Banner */
 
@@ -267,9 +267,11 @@ export function sayStatus(say, state) {
  * @param {Say} say
  * @param {State} state
  */
-export function sayRemarks(say, { endedWhileAway = [], replacesExpired, isUnsaved }) {
+export function sayRemarks(say, state) {
+  const { endedWhileAway, replacesExpired, isUnsaved } = state;
   const remarks = new Set();
-  for (const entry of endedWhileAway) {
+  const endedGames = offersGames(state) ? endedWhileAway : [];
+  for (const entry of endedGames) {
     if (entry.foundExpiredAt) remarks.add(say("hasExpired"));
     else remarks.add(say("hadEnded", sayResult(say, entry)));
   }
