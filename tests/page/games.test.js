@@ -60,7 +60,7 @@ test("a quit, in Korean by the browser's language, and the switch", async (t) =>
   await shows(page, "html[lang=en] #headline", "Failure");
   await shows(page, "#advice", "after 1 attempt.");
   const told = await page.locator("#banner").ariaSnapshot();
-  assert.match(told, /status: "?The way across: upper, lower, lower, upper/);
+  assert.match(told, /paragraph: "?The way across: upper, lower, lower, upper/);
 });
 
 test("a swapped bridge is found out, and the server's text stays text", async (t) => {

@@ -25,7 +25,7 @@ export const ko = {
   progress: "{0}번째 시도, {2}칸 중 {1}칸 건넘",
   furthest: "{0}번째 시도, {2}칸 중 최고 {1}번째 칸",
   upOrDown: "위일까요, 아래일까요?",
-  sideHeld: "{1}번째 칸의 {0}쪽은 안전했습니다.",
+  sideHeld: "{1}번 칸 {0}쪽은 안전합니다.",
   fell: "✕ 떨어졌습니다!",
   sideBroke: "{1}번째 칸의 {0}쪽이 깨졌습니다.",
   retryOrQuit: "같은 다리에 다시 도전할까요?",
