@@ -83,7 +83,7 @@ test("it builds a littered tree under brackets and spaces, with no symbolic link
     /\/[._]|Copy|node_modules/,
   );
   // This is a debug build, whose script can be read.
-  assert.match((await server.get("/")).text, /^function tidyName\(typed\) \{$/m);
+  assert.match((await server.get("/")).text, /^ *function tidyName\(typed\) \{$/m);
   await server.stop();
 });
 
