@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define NO_NEW_FILE "no new file is made, since a deploy could lose it with its games"
+#define CONTAINERD_VOLUME "*/io.containerd.grpc.v1.cri/containers/*/volumes/*"
 
 enum { SIGN_SIZE = 2 * SHOWN_NAME_SIZE };
 
@@ -44,6 +45,23 @@ static bool lacks_volume(void) {
     return can_tell && !is_mount;
 }
 
+// Under Kubernetes, containerd fills a VOLUME that has no mount with a folder of its own. Only the
+// mount's source tells that from a claim. Of several mounts at one place, the last is on top.
+static bool has_throwaway_volume(void) {
+    FILE *mounts = fopen("/proc/self/mountinfo", "r");
+    if (!mounts)
+        return false;
+    bool is_throwaway = false;
+    char source[4096];
+    char place[4096];
+    while (fscanf(mounts, "%*s %*s %*s %4095s %4095s %*[^\n]", source, place) == 2) {
+        if (strcmp(place, VOLUME) == 0)
+            is_throwaway = fnmatch(CONTAINERD_VOLUME, source, 0) == 0;
+    }
+    fclose(mounts);
+    return is_throwaway;
+}
+
 // Returns why the default file does not seem to be the store that was meant, or NULL. The text may
 // be in `buffer`.
 static const char *sign_of_another_store(char buffer[static SIGN_SIZE]) {
@@ -63,6 +81,8 @@ static const char *sign_of_another_store(char buffer[static SIGN_SIZE]) {
         return STORE_FILE_VARIABLE " is set but blank";
     if (lacks_volume())
         return "nothing is mounted at " VOLUME;
+    if (has_throwaway_volume())
+        return VOLUME " is only a folder that containerd deletes with this container";
     return NULL;
 }
 
@@ -79,10 +99,11 @@ bool default_store_check(const char *path) {
     const char *sign = sign_of_another_store(buffer);
     if (!sign)
         return true;
-    if (lacks_volume())
-        return log_error("%s; " NO_NEW_FILE "; mount a disk at " VOLUME ", put a PostgreSQL URL in "
-                         "BRIDGE_STORE, or set BRIDGE_STORE=memory for a trial",
-                         sign);
+    if (lacks_volume() || has_throwaway_volume())
+        return log_error(
+            "%s; " NO_NEW_FILE "; mount a disk or a Kubernetes claim at " VOLUME
+            ", put a PostgreSQL URL in BRIDGE_STORE, or set BRIDGE_STORE=memory for a trial",
+            sign);
     return log_error("%s; " NO_NEW_FILE "; put the database's URL in BRIDGE_STORE, or choose the "
                      "file with BRIDGE_STORE=%s",
                      sign, path);
