@@ -48,9 +48,9 @@ static void write_hints(FILE *out, const Exchange *exchange, Problem problem, La
     }
 }
 
-// Returns a correct body to show with the problem, or NULL.
+// Returns a correct body to show with the problem, or NULL. There may be no route yet.
 static const char *example_for(const Exchange *exchange, Problem problem) {
-    if (problem_info(problem).status != 400)
+    if (problem_info(problem).status != 400 || !exchange->route)
         return NULL;
     return exchange->route->examples[answer_spelling(exchange)];
 }
