@@ -36,9 +36,10 @@ info:
     - A request whose `Accept` allows `text/plain` and nothing else gets a game, a token or an error as
       text, with the same status. A game is the console's view of it, in English or Korean by
       `Accept-Language`, and then the curl lines that can be pasted next. A new game also gives the lines
-      that come back to it and that watch it. A watcher gets the view, and the line that waits for the
-      next change. An error begins with `[ERROR]`, and gives its example as a form. A 409 adds the game.
-      The wording may change in any release.
+      that come back to it and that watch it, and a read of an unfinished game gives the line that watches.
+      A watcher gets the view, and the line that waits for the next change. An error begins with `[ERROR]`,
+      and gives its example as a form. A 409 adds the game. A game that is over, or is not found, ends
+      with the line that starts a new one. The wording may change in any release.
     - Those lines take their address from `Host`, if that is a host name or an IP address, with perhaps
       a port. Otherwise they have `your-server.invalid`. They follow `X-Forwarded-Proto: https`, and
       under `--trust-proxy` they follow `X-Forwarded-Prefix` too.

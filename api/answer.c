@@ -63,8 +63,11 @@ Problem answer_game(Exchange *exchange, int status) {
     if (!exchange_open_text(&body))
         return PROBLEM_INTERNAL;
     Terminal terminal = terminal_on(exchange, &body);
+    bool has_come_back = exchange->op.verb == STORE_READ;
     if (record->version == 0)
         terminal_opening(&terminal, record, exchange_make_token(exchange));
+    else if (has_come_back && !bridge_game_is_over(&record->game))
+        terminal_reopening(&terminal, exchange_make_token(exchange));
     terminal_game(&terminal, record);
     return exchange_answer_text(exchange, status, TEXT_TYPE, &body);
 }
@@ -100,6 +103,8 @@ Problem answer_problem(Exchange *exchange, const ProblemBody *problem) {
         return PROBLEM_INTERNAL;
     Terminal terminal = terminal_on(exchange, &body);
     terminal_problem(&terminal, problem->detail, problem->game);
+    if (strcmp(problem->code, "game_not_found") == 0)
+        terminal_way_on(&terminal);
     return exchange_answer_text(exchange, problem->status, TEXT_TYPE, &body);
 }
 

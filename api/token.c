@@ -19,6 +19,10 @@ static void derive_key(uint8_t key[static crypto_secretbox_KEYBYTES], const uint
     crypto_kdf_derive_from_key(key, crypto_secretbox_KEYBYTES, 1, "watching", secret);
 }
 
+static char *write_token(char text[static TOKEN_TEXT_SIZE], const Token *token) {
+    return sodium_bin2base64(text, TOKEN_TEXT_SIZE, (const uint8_t *)token, sizeof *token, BASE64);
+}
+
 char *token_make(char text[static TOKEN_TEXT_SIZE], const uint8_t id[static ID_SIZE],
                  const uint8_t secret[static SECRET_SIZE]) {
     uint8_t key[crypto_secretbox_KEYBYTES];
@@ -26,17 +30,18 @@ char *token_make(char text[static TOKEN_TEXT_SIZE], const uint8_t id[static ID_S
     Token token;
     randombytes_buf(token.nonce, sizeof token.nonce);
     crypto_secretbox_easy(token.box, id, ID_SIZE, token.nonce, key);
-    return sodium_bin2base64(text, TOKEN_TEXT_SIZE, (const uint8_t *)&token, sizeof token, BASE64);
+    return write_token(text, &token);
 }
 
-bool token_open(uint8_t id[static ID_SIZE], const char *text, size_t length,
-                const uint8_t secret[static SECRET_SIZE]) {
+bool token_open(uint8_t id[static ID_SIZE], char rewritten[static TOKEN_TEXT_SIZE],
+                const char *text, size_t length, const uint8_t secret[static SECRET_SIZE]) {
     if (length != TOKEN_TEXT_SIZE - 1)
         return false;
     Token token;
     if (sodium_base642bin((uint8_t *)&token, sizeof token, text, length, NULL, NULL, NULL,
                           BASE64) != 0)
         return false;
+    write_token(rewritten, &token);
     uint8_t key[crypto_secretbox_KEYBYTES];
     derive_key(key, secret);
     return crypto_secretbox_open_easy(id, token.box, sizeof token.box, token.nonce, key) == 0;

@@ -12,5 +12,6 @@ enum { TOKEN_TEXT_SIZE = 76 };
 char *token_make(char text[static TOKEN_TEXT_SIZE], const uint8_t id[static ID_SIZE],
                  const uint8_t secret[static SECRET_SIZE]);
 // False if it is malformed or forged.
-bool token_open(uint8_t id[static ID_SIZE], const char *text, size_t length,
-                const uint8_t secret[static SECRET_SIZE]);
+// `rewritten` gets the token as we write it, since libsodium may take a stray byte for a letter.
+bool token_open(uint8_t id[static ID_SIZE], char rewritten[static TOKEN_TEXT_SIZE],
+                const char *text, size_t length, const uint8_t secret[static SECRET_SIZE]);

@@ -60,12 +60,9 @@ static bool open_token(Exchange *exchange) {
     const Match *match = &exchange->match;
     uint8_t secret[SECRET_SIZE];
     secret_copy(exchange->api->store, secret);
-    if (!token_open(exchange->op.record.id, match->parameter, match->parameter_length, secret))
-        return false;
     // A reply in text repeats the token, and the path may be gone after a wait.
-    snprintf(exchange->token, sizeof exchange->token, "%.*s", (int)match->parameter_length,
-             match->parameter);
-    return true;
+    return token_open(exchange->op.record.id, exchange->token, match->parameter,
+                      match->parameter_length, secret);
 }
 
 static Problem read_wait(Exchange *exchange) {

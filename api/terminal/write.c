@@ -34,6 +34,7 @@ static Words daily_bridge = WORDS(
     "if it differs:",
     "오늘의 다리는 모두에게 같습니다. 날짜는 UTC 기준이니, 다르면 바꿔 넣으세요:");
 static Words random_bridge = WORDS("Or cross a new bridge of your own:", "또는 나만의 새 다리를 건너세요:");
+static Words another_bridge = WORDS("To cross a new bridge:", "새 다리 건너기:");
 static Words commitment = WORDS(
     "The bridge is fixed already. At the end, you can check it by this commitment:",
     "다리는 이미 정해져 있습니다. 끝나면 이 값(commitment)으로 확인할 수 있습니다:");
@@ -131,6 +132,10 @@ static void write_daily_curl(const Terminal *terminal, int64_t now) {
     write_curl(terminal, "/games", options);
 }
 
+static void write_new_game_curl(const Terminal *terminal) {
+    write_curl(terminal, "/games", "-d size=5");
+}
+
 void terminal_welcome(const Terminal *terminal, int64_t now) {
     say(terminal, greeting);
     print_blank_line(&terminal->console);
@@ -146,7 +151,13 @@ void terminal_welcome(const Terminal *terminal, int64_t now) {
     say(terminal, daily_bridge);
     write_daily_curl(terminal, now);
     say(terminal, random_bridge);
-    write_curl(terminal, "/games", "-d size=5");
+    write_new_game_curl(terminal);
+}
+
+void terminal_way_on(const Terminal *terminal) {
+    print_blank_line(&terminal->console);
+    say(terminal, another_bridge);
+    write_new_game_curl(terminal);
 }
 
 void terminal_token(const Terminal *terminal, const char *token) {
@@ -163,6 +174,11 @@ void terminal_opening(const Terminal *terminal, const Record *record, const char
     fprintf(terminal->console.out, "%s\n", hex);
     say(terminal, how_to_come_back);
     write_player_curl(terminal, record, "", NULL);
+    terminal_token(terminal, token);
+    print_blank_line(&terminal->console);
+}
+
+void terminal_reopening(const Terminal *terminal, const char *token) {
     terminal_token(terminal, token);
     print_blank_line(&terminal->console);
 }
@@ -210,6 +226,7 @@ void terminal_game(const Terminal *terminal, const Record *record) {
     if (bridge_game_is_over(&record->game)) {
         print_result(&terminal->console, &record->game);
         write_check(terminal, record);
+        terminal_way_on(terminal);
         return;
     }
     write_position(terminal, &record->game);
@@ -220,6 +237,7 @@ void terminal_game(const Terminal *terminal, const Record *record) {
 void terminal_watched_game(const Terminal *terminal, const Record *record, const char *token) {
     if (bridge_game_is_over(&record->game)) {
         print_result(&terminal->console, &record->game);
+        terminal_way_on(terminal);
         return;
     }
     write_position(terminal, &record->game);

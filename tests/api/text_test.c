@@ -1,9 +1,12 @@
 // Replies in plain text, for a person who plays with curl alone.
 #include "http.h"
 
+#include <unistd.h>
+
 #define TEXT "Accept: text/plain"
 #define HOST "Host: localhost:8080"
 #define CURL "curl -H Accept:text/plain http://localhost:8080"
+#define NEW_GAME "\nTo cross a new bridge:\n" CURL "/games -d size=5\n"
 #define TEXT_TYPE "text/plain; charset=utf-8"
 
 static Reply in_text(const char *path, const char *form) {
@@ -17,6 +20,11 @@ static const char *rest_of_line(const char *reply, const char *start) {
     assert_contains(reply, start);
     const char *rest = strstr(reply, start) + strlen(start);
     return text("%.*s", (int)strcspn(rest, "\n"), rest);
+}
+
+static void assert_ends_with(const char *reply, const char *ending) {
+    assert_true(strlen(reply) >= strlen(ending));
+    assert_string_equal(reply + strlen(reply) - strlen(ending), ending);
 }
 
 static const char *token_of(const char *game) {
@@ -59,11 +67,47 @@ TEST(the_first_reply_has_the_commitment_and_the_last_has_a_line_that_prints_it) 
     assert_null(strstr(created.body, "UDD"));
     play(game, "UD");
     const char *last = in_text(action_path(game, 'D'), "move=D").body;
-    const char *check = strstr(last, "printf ");
-    assert_non_null(check);
+    const char *check = text("printf %s", rest_of_line(last, "printf "));
     assert_string_equal(run(check, "").out, text("%s  -\n", commitment));
     assert_contains(last, "shasum -a 256");
-    assert_null(strstr(last, "curl"));
+    assert_null(strstr(last, game));
+}
+
+TEST(a_game_that_is_over_or_gone_ends_with_the_line_that_starts_another) {
+    const char *won = new_game("UUU");
+    const char *quit = new_game("UUU");
+    play(won, "UU");
+    play(quit, "D");
+    const struct {
+        const char *path, *form;
+    } rows[] = {
+        {action_path(won, 'U'), "move=U"},
+        {action_path(quit, 'Q'), "command=Q"},
+        {won, NULL},
+        {action_path(won, 'D'), "move=D"},
+        {text("/watch/%s", token_of(won)), NULL},
+        {text("/games/%s", repeated("0", 32)), NULL},
+        {text("/games/%s/moves", repeated("0", 32)), "move=U"},
+        {"/games/cut-short", NULL},
+        {"/watch/forged", NULL},
+    };
+    EACH(row, rows)
+        assert_ends_with(in_text(row->path, row->form).body, NEW_GAME);
+    assert_null(strstr(in_text("/games", "size=2").body, "curl"));
+}
+
+TEST(a_player_who_comes_back_to_an_unfinished_game_is_given_the_ways_to_watch) {
+    const char *game = new_game("UUU");
+    for (const char *action = "UDR"; *action; action++) {
+        play(game, text("%c", *action));
+        const char *reply = in_text(game, NULL).body;
+        const char *token = rest_of_line(reply, CURL "/watch/");
+        assert_string_equal(rest_of_line(reply, "\nhttp://localhost:8080/#watch="), token);
+        assert_int_equal(number(get(text("/watch/%s", token)).json, "version"),
+                         number(get(game).json, "version"));
+    }
+    play(game, "UUU");
+    assert_null(strstr(in_text(game, NULL).body, "watch"));
 }
 
 TEST(the_first_reply_has_a_line_to_come_back_by_and_ways_to_watch) {
@@ -131,7 +175,10 @@ TEST(each_reply_fits_a_screen_of_24_lines) {
         {action_path(fresh, 'R'), "command=R"},
         {action_path(fallen, 'U'), "move=U"},
         {action_path(won, 'U'), "move=U"},
+        {fresh, NULL},
+        {fallen, NULL},
         {text("/watch/%s", token_of(fallen)), NULL},
+        {text("/watch/%s", token_of(won)), NULL},
     };
     const char *languages[] = {"Accept-Language: en", "Accept-Language: ko"};
     EACH(row, rows) {
@@ -187,7 +234,24 @@ TEST(a_watcher_gets_the_line_that_waits_and_nothing_to_play_with) {
     play(game, "Q");
     assert_string_equal(in_text(text("/watch/%s?after=2", token), NULL).body,
                         "Final result\n[ O |   ]\n[   | X ]\n\n"
-                        "Outcome: failure\nTotal attempts: 1\n");
+                        "Outcome: failure\nTotal attempts: 1\n" NEW_GAME);
+}
+
+// Some versions of libsodium read any byte over 127 as an underscore.
+TEST(a_watchers_lines_have_no_stray_byte_of_the_token_that_was_sent) {
+    const char *game = new_game("UUU");
+    const char *token = token_of(game);
+    while (!strchr(token, '_'))
+        token = token_of(game);
+    char *spoiled = text("%s", token);
+    *strchr(spoiled, '_') = '\x9B';
+    int socket = socket_connect();
+    socket_send(socket, text("GET /watch/%s HTTP/1.1\r\n" HOST "\r\n" TEXT "\r\n\r\n", spoiled));
+    Reply reply = socket_receive(socket, text("GET /watch/%s HTTP/1.1", token));
+    close(socket);
+    assert_null(strchr(reply.body, '\x9B'));
+    if (reply.status != 404)
+        assert_contains(reply.body, text("/watch/%s -G", token));
 }
 
 TEST(an_error_has_the_same_status_and_speaks_of_no_json) {
@@ -243,11 +307,11 @@ TEST(the_correct_body_of_an_error_is_a_form_that_works) {
 
 TEST(a_409_also_shows_the_game_with_its_lines) {
     const char *game = new_game("UUU");
-    play(game, "D");
+    const char *fall = in_text(action_path(game, 'D'), "move=D").body;
     Reply reply = in_text(action_path(game, 'U'), "move=U");
     assert_int_equal(reply.status, 409);
-    assert_string_equal(reply.body, text("[ERROR] You fell. Retry or quit before you move.\n\n%s",
-                                         in_text(game, NULL).body));
+    assert_string_equal(reply.body,
+                        text("[ERROR] You fell. Retry or quit before you move.\n\n%s", fall));
 }
 
 int main(void) {
@@ -256,12 +320,15 @@ int main(void) {
         SERVER_TEST(a_fall_offers_retry_and_then_quit),
         SERVER_TEST(the_lines_keep_the_language),
         SERVER_TEST(the_first_reply_has_the_commitment_and_the_last_has_a_line_that_prints_it),
+        SERVER_TEST(a_game_that_is_over_or_gone_ends_with_the_line_that_starts_another),
+        SERVER_TEST(a_player_who_comes_back_to_an_unfinished_game_is_given_the_ways_to_watch),
         SERVER_TEST(the_first_reply_has_a_line_to_come_back_by_and_ways_to_watch),
         SERVER_TEST(each_view_of_an_unfinished_game_says_where_it_stands),
         SERVER_TEST(each_reply_fits_a_screen_of_24_lines),
         SERVER_TEST(the_final_result_is_the_consoles_byte_for_byte),
         SERVER_TEST(a_token_comes_as_a_line_and_as_a_link),
         SERVER_TEST(a_watcher_gets_the_line_that_waits_and_nothing_to_play_with),
+        SERVER_TEST(a_watchers_lines_have_no_stray_byte_of_the_token_that_was_sent),
         SERVER_TEST(an_error_has_the_same_status_and_speaks_of_no_json),
         SERVER_TEST(the_correct_body_of_an_error_is_a_form_that_works),
         SERVER_TEST(a_409_also_shows_the_game_with_its_lines),

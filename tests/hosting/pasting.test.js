@@ -86,7 +86,7 @@ async function assertAllIsReached(proxy, typed, address) {
 
   const afterMove = await paste(lineOf(opening, /move=U$/));
   const onComingBack = await paste(lineOf(opening, /^curl .*\/games\/\w+$/));
-  assert.equal(onComingBack, afterMove);
+  assert.ok(onComingBack.endsWith(afterMove), onComingBack);
 
   const ending = await win(paste, onComingBack);
   assert.match(ending, /^Outcome: success$/m);
@@ -94,8 +94,10 @@ async function assertAllIsReached(proxy, typed, address) {
   assert.equal(await paste(lineOf(ending, /^printf /)), `${commitment}  -\n`);
 
   const watched = await watching;
-  assert.ok(ending.startsWith(watched.at(-1)), watched.at(-1));
-  const printed = [welcome, opening, afterMove, ...watched].join("");
+  const [result] = watched.at(-1).match(/.*^Total attempts: \d+$/ms);
+  assert.ok(ending.startsWith(result), result);
+  assert.match(await paste(lineOf(ending, /^curl /)), /^Tile 1 of 5, attempt 1$/m);
+  const printed = [welcome, opening, onComingBack, ending, ...watched].join("");
   for (const url of printed.match(/\w+:\/\/\S+/g)) assert.ok(url.startsWith(`${address}/`), url);
 }
 
