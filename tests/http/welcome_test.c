@@ -65,7 +65,7 @@ TEST(the_cure_for_powershell_is_in_the_part_of_the_welcome_that_it_shows) {
 // At any hour, the date in one of these two zones is not that of UTC.
 TEST(the_welcome_offers_the_bridge_of_the_date_in_utc) {
     const char *zones[] = {"EAST-14", "WEST+12"};
-    const char *line_for_today = "date -u '+/games -d size=10 -d seed=%F'";
+    const char *line_for_today = "echo /games -d size=10 -d seed=$(date -uI)";
     EACH(zone, zones) {
         stop_server(NULL);
         setenv("TZ", *zone, 1);

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { GAME, startServer } from "../support/server.js";
-import { codeBlocks, output } from "../support/tools.js";
+import { codeBlocks, output, until } from "../support/tools.js";
 
 function redirected(server, script) {
   const redirect = `--noproxy '*' --connect-to localhost:8080:127.0.0.1:${server.port}`;
@@ -17,7 +17,7 @@ const shell = (server, script) => output("sh", ["-ec", redirected(server, script
 const replies = (printed) => printed.split("\n").map((line) => JSON.parse(line));
 const curlBlocks = (file) => codeBlocks(file, "sh").filter((block) => block.includes("curl "));
 
-test("the README's curl lines win a game in each language, and then start one in JSON", async () => {
+test("the README's curl lines win a game in each language, and then get one as JSON", async () => {
   const server = await startServer("memory", ["--allow-preset=false"]);
   const [english, korean, json] = curlBlocks("README.md").join("").trim().split("\n");
   const redirect = ["--connect-to", `localhost:8080:127.0.0.1:${server.port}`];
@@ -38,17 +38,40 @@ function comparable(printed) {
     .trim();
 }
 
-test("the README's session prints what it shows, on a bridge whose first step falls", async () => {
+const sessionLines = codeBlocks("README.md", "console").join("").split("\n");
+
+/** Runs the README's session again and again, until its first step leaves the game in that status. */
+async function runSessionUntil(status) {
   const server = await startServer("memory", ["--allow-preset=false"]);
-  const lines = codeBlocks("README.md", "console").join("").split("\n");
-  const commands = lines.filter((line) => line.startsWith("$ ")).map((line) => line.slice(2));
-  const shown = lines.filter((line) => !line.startsWith("$ "));
-  let printed = "";
-  for (let tries = 0; tries < 50 && !printed.includes('"falls":[1]'); tries++) {
-    printed = shell(server, commands.join("\n"));
-  }
-  assert.equal(comparable(printed), comparable(shown.join("\n")));
+  const commands = sessionLines
+    .filter((line) => line.startsWith("$ "))
+    .map((line) => line.slice(2));
+  const printed = await until(() => {
+    const attempt = shell(server, commands.join("\n"));
+    return attempt.includes(`"status":"${status}","success"`) && attempt;
+  }, `a first step that leaves the game ${status}`);
   await server.stop();
+  return printed;
+}
+
+test("the README's session prints what it shows, on a bridge whose first step falls", async () => {
+  const shown = sessionLines.filter((line) => !line.startsWith("$ "));
+  assert.equal(comparable(await runSessionUntil("fell")), comparable(shown.join("\n")));
+});
+
+test("the README's retry says why it is refused, on a bridge whose first step holds", async () => {
+  const [, retry] = (await runSessionUntil("playing")).split("\n");
+  assert.match(retry, /^\[ERROR\] .*fall/);
+});
+
+test("the README's lines for every shell have no quotes, which Windows PowerShell would drop", () => {
+  assert.doesNotMatch(curlBlocks("README.md").join(""), /["']/);
+});
+
+test("each nightly backup has a name that any disk takes", () => {
+  const names = readFileSync("docs/backups.md", "utf8").match(/[\w-]*\$\(date .*?\)\.db/g);
+  assert.equal(names.length, 2);
+  for (const name of names) assert.match(output("sh", ["-c", `echo "${name}"`]), /^[\w+.-]+$/);
 });
 
 test("the console's lines fall, retry and quit", () => {
