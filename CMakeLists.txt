@@ -5,7 +5,7 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   return()
 endif()
 
-project(bridge-game VERSION 1.6.0 LANGUAGES C
+project(bridge-game VERSION 1.7.0 LANGUAGES C
         DESCRIPTION "The bridge-crossing game as an HTTP JSON service")
 
 option(BUILD_TESTING "Build the tests and the benchmark's programs" ON)

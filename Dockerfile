@@ -27,7 +27,7 @@ COPY --from=build /installed/share/doc/bridge-game/copyright /usr/share/doc/brid
 
 LABEL org.opencontainers.image.title="bridge-game" \
     org.opencontainers.image.description="The bridge-crossing game as an HTTP JSON service" \
-    org.opencontainers.image.version="1.6.0" \
+    org.opencontainers.image.version="1.7.0" \
     org.opencontainers.image.licenses="MIT"
 
 # The port is left alone, so that a container host's PORT is honoured.

@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bridge-game
-  version: 1.6.0
+  version: 1.7.0
   description: |
     Cross a bridge of 3 to 20 tiles. On each tile either the upper (`U`) or the lower (`D`) side
     holds. After a fall, retry the same bridge (`R`) or quit (`Q`).
