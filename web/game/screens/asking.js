@@ -41,9 +41,11 @@ function looksExpired({ expires_at }) {
 function ownGameInDoubt() {
   const { entry, unfinished, days, isGone, isUnsaved } = state;
   if (!entry || isOver(entry) || isGone) return undefined;
+  const hasResult = days.some(({ id }) => id === entry.id);
+  if (hasResult) return undefined;
   if (looksExpired(entry)) return entry;
   if (isUnsaved) return undefined;
-  const kept = [...unfinished, ...days].find(({ id }) => id === entry.id);
+  const kept = unfinished.find(({ id }) => id === entry.id);
   return !kept || kept.foundExpiredAt ? entry : undefined;
 }
 
