@@ -8,7 +8,8 @@ TEST(a_400_before_the_route_is_found_is_answered_without_an_example) {
     reply_init(&reply);
     Exchange exchange = {.request = &request, .reply = &reply};
     errors_answer(&exchange, PROBLEM_VERSION);
-    const char *body = keep(reply.allocated);
+    const char *body = keep(strndup(reply.body, reply.body_size));
+    free(reply.allocated);
     assert_int_equal(reply.status, 400);
     assert_contains(body, "\"detail\":\"[ERROR] ");
     assert_null(strstr(body, "example"));
