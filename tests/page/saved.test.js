@@ -51,9 +51,11 @@ test("an expired game is told of, on the start screen and when its bridge is ope
   const old = await settled(page);
   await page.click("#home");
   await shows(page, "#games small", /kept until \w+ \d+, \d+:\d\d/);
+  // A page that stayed open could tell of the expiry first, and it is told only once.
+  await page.goto(`${server.url}/healthz`);
   await expire(old);
   await page.clock.setFixedTime(Date.parse(old.expires_at) + 1000);
-  await page.reload();
+  await page.goto(server.url);
   await shows(page, "#remarks", "has expired");
   await shows(page, "#games small", "expired");
   assert.equal(await page.isVisible("#continue"), false);
