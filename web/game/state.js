@@ -130,8 +130,13 @@ export function showsDailyCard(state) {
  * Only these screens tell what has become of the games that were left.
  * @param {State} state
  */
-export function offersGames(state) {
+function offersGames(state) {
   return state.screen === "invited" || showsDailyCard(state);
+}
+
+/** @param {State} state */
+export function endedGamesToTell(state) {
+  return offersGames(state) ? state.endedWhileAway : [];
 }
 
 /** @param {State} state */

@@ -46,7 +46,8 @@ function ownGameInDoubt() {
   if (looksExpired(entry)) return entry;
   if (isUnsaved) return undefined;
   const kept = unfinished.find(({ id }) => id === entry.id);
-  return !kept || kept.foundExpiredAt ? entry : undefined;
+  const isKeptAsAlive = kept !== undefined && !kept.foundExpiredAt;
+  return isKeptAsAlive ? undefined : entry;
 }
 
 /**

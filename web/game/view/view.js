@@ -4,7 +4,7 @@
 /** @import { Key, Language, Say } from "./text.js" */
 import { element, inputElement, setText } from "../../common/dom.js";
 import { acceptsPress, countCrossed, shownGame } from "../rules/turns.js";
-import { gameToContinue, leadsToToday, offersGames, phaseOf } from "../state.js";
+import { endedGamesToTell, gameToContinue, leadsToToday, phaseOf } from "../state.js";
 import { drawCards, drawNextBridge } from "./cards.js";
 import { drawDialog } from "./dialog.js";
 import { drawScene } from "./scene.js";
@@ -82,7 +82,7 @@ function drawHeadline(text) {
  */
 function drawBanner(say, state) {
   const { headline, advice } = sayBanner(say, state);
-  const tellsOfEnding = offersGames(state) && state.endedWhileAway.length > 0;
+  const tellsOfEnding = endedGamesToTell(state).length > 0;
   const hasNotice = Boolean(state.notice || state.replacesExpired || tellsOfEnding);
   setText(element("which"), sayWhich(say, state));
   drawHeadline(headline);

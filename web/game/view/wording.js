@@ -14,7 +14,7 @@ import {
   wouldQuitEndStreak,
 } from "../rules/daily.js";
 import { countCrossed, shownGame } from "../rules/turns.js";
-import { isStreakKnown, offersGames, phaseOf } from "../state.js";
+import { endedGamesToTell, isStreakKnown, phaseOf } from "../state.js";
 
 /** @typedef {{headline: string, advice: string}} Banner */
 
@@ -268,10 +268,9 @@ export function sayStatus(say, state) {
  * @param {State} state
  */
 export function sayRemarks(say, state) {
-  const { endedWhileAway, replacesExpired, isUnsaved } = state;
+  const { replacesExpired, isUnsaved } = state;
   const remarks = new Set();
-  const endedGames = offersGames(state) ? endedWhileAway : [];
-  for (const entry of endedGames) {
+  for (const entry of endedGamesToTell(state)) {
     if (entry.foundExpiredAt) remarks.add(say("hasExpired"));
     else remarks.add(say("hadEnded", sayResult(say, entry)));
   }
